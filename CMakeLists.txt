@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(Acuity VERSION 0.1.0 DESCRIPTION "A fast and exact video quality engine" LANGUAGES CXX)
+
+option(ACUITY_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(ACUITY_VULKAN "Build the Vulkan back end if glslc and the Vulkan headers are found" ON)
+option(ACUITY_TESTS "Build the tests" ON)
+option(ACUITY_WERROR "Treat compiler warnings as errors" OFF)
+set(ACUITY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(CompilerSettings)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+# The scoring library. Each folder of src/ adds its files.
+add_library(acuity STATIC)
+target_include_directories(acuity PUBLIC include src)
+target_link_libraries(acuity PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+
+add_subdirectory(src/core)
+add_subdirectory(src/gpu)
+add_subdirectory(src/metrics)
+add_subdirectory(src/model)
+add_subdirectory(src/engine)
+
+add_subdirectory(src/input)
+add_subdirectory(src/output)
+add_subdirectory(src/cli)
+
+add_subdirectory(bench)
+
+if(ACUITY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,67 @@
+// VMAF models: what they read, and the prediction of one frame's score.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "acuity/features.h"
+
+namespace acuity {
+
+inline constexpr std::string_view kDefaultModel = "vmaf_v0.6.1";
+
+struct ModelSettings {
+  std::string name = "vmaf";  // of its scores in logs
+  bool disable_clip = false;
+  bool enable_transform = false;
+  bool disable_transform = false;
+  // By metric ("vif"): options that replace the model's own, for each input which that metric provides.
+  std::map<std::string, OptionValues, std::less<>> overloads;
+};
+
+struct ModelInput {
+  std::string feature;   // such as "VMAF_integer_feature_adm2_score"
+  OptionValues options;  // the file's, before overloads
+};
+
+// A single model or a bootstrap collection. Immutable, cheap to copy, and safe to share among threads.
+// The loaders throw ErrorKind::model.
+class Model {
+ public:
+  [[nodiscard]] static Model builtin(std::string_view version, ModelSettings settings = {});
+  [[nodiscard]] static Model from_file(const std::filesystem::path& path, ModelSettings settings = {});
+  [[nodiscard]] static Model from_json(std::string_view json, std::string label, ModelSettings settings = {});
+
+  [[nodiscard]] const ModelSettings& settings() const;
+  // The version or the path.
+  [[nodiscard]] const std::string& label() const;
+  [[nodiscard]] bool is_collection() const;
+
+  // The main model's inputs in its order, then any others that members of a collection read.
+  [[nodiscard]] std::span<const ModelInput> inputs() const;
+  // The model's name; for a collection then its members, _bagging, _stddev, _ci_p95_lo and _ci_p95_hi.
+  [[nodiscard]] std::span<const std::string> outputs() const;
+
+  // `features` holds a value for each of inputs(), and `scores` takes one for each of outputs().
+  void predict(std::span<const double> features, std::span<double> scores) const;
+
+ private:
+  struct Data;
+  explicit Model(std::shared_ptr<const Data> data);
+  std::shared_ptr<const Data> data_;
+};
+
+struct BuiltinModelInfo {
+  std::string version;
+  std::string summary;
+  bool available = false;  // embedded in the build, or found in ACUITY_MODEL_DIR
+};
+
+[[nodiscard]] std::vector<BuiltinModelInfo> list_models();
+
+}  // namespace acuity

@@ -1,0 +1,116 @@
+// Scores a clip: frames go in, and their scores come out in order.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "acuity/device.h"
+#include "acuity/error.h"
+#include "acuity/features.h"
+#include "acuity/model.h"
+#include "acuity/picture.h"
+
+namespace acuity {
+
+// Frame numbers, `end` excluded.
+struct FrameRange {
+  std::int64_t first = 0;
+  std::int64_t end = std::numeric_limits<std::int64_t>::max();
+};
+
+struct Settings {
+  std::vector<Model> models;  // none by default
+  std::vector<FeatureRequest> features;
+  bool predict = true;  // false: the models' features, without their scores
+
+  Backend backend = Backend::automatic;
+  std::optional<int> device;   // index within the back end
+  int threads = 0;             // 0: all allowed cores; 1: on the CPU, the calling thread alone
+  std::uint32_t cpu_mask = 0;  // libvmaf's: a set bit turns an instruction set off
+
+  int subsample = 1;  // report the frames whose number is a multiple of this
+  int encodes = 1;    // distorted pictures for each reference picture
+  FrameRange range;   // the frames to report; see Scorer::frames_needed()
+
+  // Lets Backend::automatic stay on the CPU where that would finish before a GPU has started.
+  std::optional<std::int64_t> expected_frames;
+};
+
+struct Column {
+  std::string name;  // in logs: "integer_adm2"
+  std::string key;   // in model files and libvmaf's API: "VMAF_integer_feature_adm2_score"
+};
+
+struct FrameScores {
+  std::int64_t frame = 0;
+  int encode = 0;
+  std::span<const double> values;  // one for each column; valid during the call
+};
+
+struct Aggregate {
+  std::string name;
+  double value = 0;
+};
+
+// Where the pictures of one frame go. A plane that no metric reads has no data, and need not be read.
+struct FrameBuffers {
+  WritablePicture reference;
+  std::span<const WritablePicture> distorted;  // one for each encode
+};
+
+using FrameLoader = std::function<void(const FrameBuffers&)>;
+using ScoreSink = std::function<void(const FrameScores&)>;
+
+class Engine;
+
+// Use a scorer from one thread at a time. The sink is called on that thread, inside push() and finish().
+//
+// If loading or measuring a frame fails, the clip ends before that frame: the sink gets all earlier
+// frames, and the error is thrown once, by that push(), a later one, or finish().
+class Scorer {
+ public:
+  // Checks the settings against the format and opens the device, or throws Error.
+  Scorer(const Format& format, Settings settings, ScoreSink sink);
+  Scorer(Scorer&&) noexcept;
+  Scorer& operator=(Scorer&&) noexcept;
+  // Drops the frames in flight.
+  ~Scorer();
+
+  // In the order of libvmaf's logs.
+  [[nodiscard]] const std::vector<Column>& columns() const;
+  [[nodiscard]] const DeviceInfo& device() const;
+  // In a GPU run, the metrics that have no kernels and run on the CPU.
+  [[nodiscard]] const std::vector<std::string>& metrics_on_cpu() const;
+  // Requests that were accepted but had no effect, and devices that `automatic` passed over.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+  // The frames to push: Settings::range, and the neighbours that temporal metrics read. The clip may
+  // end earlier.
+  [[nodiscard]] FrameRange frames_needed() const;
+
+  // Each push() adds the next frame, and blocks while the ring of frames in flight is full.
+  // These two copy the pictures.
+  void push(const Picture& reference, const Picture& distorted);
+  void push(const Picture& reference, std::span<const Picture> distorted);
+  // Calls `load` before it returns: for pipes and decoders.
+  void push(const FrameLoader& load);
+  // Calls `load` later on a worker thread, beside the loaders of other frames: for files and memory.
+  // What it refers to must outlive finish() or the scorer.
+  void push_deferred(FrameLoader load);
+
+  // Ends the clip and delivers the remaining scores. Further calls do nothing.
+  void finish();
+
+  // Whole-clip values such as apsnr_y, over the frames of the range so far.
+  [[nodiscard]] std::vector<Aggregate> aggregates(int encode = 0) const;
+
+ private:
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace acuity
