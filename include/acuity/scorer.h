@@ -27,7 +27,8 @@ struct FrameRange {
 struct Settings {
   std::vector<Model> models;  // none by default
   std::vector<FeatureRequest> features;
-  bool predict = true;  // false: the models' features, without their scores
+  bool predict = true;           // false: the models' features, without their scores
+  bool lenient_options = false;  // an unknown option of a feature or overload warns instead of failing
 
   Backend backend = Backend::automatic;
   std::optional<int> device;   // index within the back end
