@@ -1,0 +1,58 @@
+# Builds Netflix's model files into the library. They are no part of this repository.
+include(GatherModels)
+
+set(ACUITY_MODEL_DIR "" CACHE PATH "A folder with model files, searched before the one in the environment")
+
+set(model_url "https://raw.githubusercontent.com/Netflix/vmaf/v3.2.0/model")
+if(DEFINED ENV{ACUITY_MODEL_URL})
+  set(model_url "$ENV{ACUITY_MODEL_URL}")
+endif()
+set(ACUITY_MODEL_URL "${model_url}" CACHE STRING "Where missing model files are downloaded from; empty for nowhere")
+
+# The models have the same licence as Acuity, with another copyright holder.
+function(_acuity_write_model_notice path)
+  file(READ "${PROJECT_SOURCE_DIR}/LICENSE" licence)
+  string(REGEX REPLACE "Copyright \\(c\\) [^\n]*" "Copyright (c) 2020 Netflix, Inc." licence "${licence}")
+  file(WRITE "${path}"
+    "The VMAF models in this folder, and those built into Acuity, come from\n"
+    "https://github.com/Netflix/vmaf under this licence.\n\n${licence}")
+endfunction()
+
+# Gathers the models that `table` lists in <build>/models, and writes builtin_models() to `source`.
+function(acuity_embed_models table source)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${table}")
+  file(STRINGS "${table}" rows REGEX "^[^#]")
+  set(row_pattern "^([0-9a-f]+) ([^ ]+) (.+)$")
+  list(TRANSFORM rows REPLACE "${row_pattern}" "\\1" OUTPUT_VARIABLE sums)
+  list(TRANSFORM rows REPLACE "${row_pattern}" "\\2" OUTPUT_VARIABLE files)
+  list(TRANSFORM rows REPLACE "${row_pattern}" "\\3" OUTPUT_VARIABLE summaries)
+
+  set(folder "${PROJECT_BINARY_DIR}/models")
+  acuity_gather_models(FILES ${files} SUMS ${sums} DESTINATION "${folder}" URL "${ACUITY_MODEL_URL}"
+    FOLDERS ${ACUITY_MODEL_DIR} $ENV{ACUITY_MODEL_DIR} "${PROJECT_SOURCE_DIR}/../shared/models")
+
+  # String literals are portable, and compile far faster than arrays of numbers.
+  set(entries "")
+  set(missing "")
+  foreach(file summary IN ZIP_LISTS files summaries)
+    cmake_path(GET file STEM LAST_ONLY version)
+    set(json "")
+    if(EXISTS "${folder}/${file}")
+      file(READ "${folder}/${file}" json)
+    else()
+      list(APPEND missing ${version})
+    endif()
+    string(APPEND entries "    {\"${version}\", \"${file}\", \"${summary}\", R\"json(${json})json\"sv},\n")
+  endforeach()
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/builtin_models.cpp.in" "${source}" @ONLY)
+
+  if(missing)
+    list(JOIN missing ", " missing)
+    message(STATUS "Models left out, since their files were not found (see docs/models.md): ${missing}")
+  else()
+    message(STATUS "Models: all built in")
+  endif()
+
+  _acuity_write_model_notice("${folder}/LICENSE")
+  install(DIRECTORY "${folder}" DESTINATION ${CMAKE_INSTALL_DATADIR}/acuity)
+endfunction()

@@ -1,0 +1,19 @@
+// Brings a model file into memory, within the size limit.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace acuity::model {
+
+inline constexpr std::uintmax_t kMaxModelBytes = std::uintmax_t{64} << 20;
+
+// Throws ErrorKind::model for more than kMaxModelBytes.
+void check_model_size(std::uintmax_t bytes, std::string_view label);
+
+// Reads pipes too. Throws ErrorKind::model.
+[[nodiscard]] std::string read_model_file(const std::filesystem::path& path);
+
+}  // namespace acuity::model
