@@ -1,0 +1,61 @@
+// The bytes of a file or a pipe, addressed by offset.
+#pragma once
+
+#include <sys/uio.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace acuity {
+
+// Offsets count from where the descriptor stood at first. A call gives up all bytes before its offset, so
+// offsets must not go back, except in read() of a regular file. A failed read throws
+// ErrorKind::broken_input.
+class InputFile {
+ public:
+  // These throw ErrorKind::input.
+  [[nodiscard]] static std::unique_ptr<InputFile> open(const std::string& path);
+  [[nodiscard]] static std::unique_ptr<InputFile> standard_input();
+  // Takes over the descriptor.
+  InputFile(int descriptor, std::string name);
+
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
+
+  // For messages: the path in quotes, or "standard input".
+  [[nodiscard]] const std::string& name() const { return name_; }
+  // Of a regular file only.
+  [[nodiscard]] std::optional<std::int64_t> size() const;
+  [[nodiscard]] bool shares_pipe_with(const InputFile& other) const;
+
+  // `count` bytes, or fewer at the end of the file. Valid until the next call.
+  std::string_view peek(std::int64_t offset, std::size_t count);
+  // Up to and including a newline. It lacks one if the file ends or `limit` bytes come first.
+  std::string_view peek_line(std::int64_t offset, std::size_t limit);
+  // `offset`, or the length of a file that ends before it.
+  std::int64_t reach(std::int64_t offset);
+
+  // Fills at most IOV_MAX `parts`, which it changes. False if the file ends first. For a regular file any
+  // thread may call this at any time.
+  bool read(std::int64_t offset, std::span<iovec> parts);
+
+ private:
+  std::size_t read_some(std::int64_t offset, std::span<const iovec> parts) const;
+  void drop_before(std::int64_t offset);
+  bool extend_buffer(std::size_t count);
+
+  int descriptor_;
+  std::string name_;
+  bool regular_ = false;
+  std::int64_t origin_ = 0;      // of a regular file: the descriptor's position at first
+  std::int64_t known_size_ = 0;  // of a regular file, which may still grow
+  std::string buffer_;           // the bytes just before buffer_end_
+  std::int64_t buffer_end_ = 0;
+};
+
+}  // namespace acuity

@@ -1,0 +1,47 @@
+// What raw and Y4M files share: frames of packed planes, read straight into the caller's buffers.
+#pragma once
+
+#include "input/source.h"
+
+namespace acuity {
+
+// How a file stores its frames.
+struct PlanarLayout {
+  Format format;
+  bool has_alpha = false;         // a fourth plane of luma's size, which is never read
+  std::int64_t header_bytes = 0;  // before the first frame
+  std::int64_t marker_bytes = 0;  // before each frame's pixels, at least
+
+  // Odd chroma sizes round up, unlike Format's.
+  [[nodiscard]] std::int64_t row_bytes(int plane) const;
+  [[nodiscard]] std::int64_t plane_bytes(int plane) const;
+  [[nodiscard]] std::int64_t frame_bytes() const;
+};
+
+class PlanarSource : public Source {
+ public:
+  [[nodiscard]] PictureLoader next() final;
+
+ protected:
+  PlanarSource(std::unique_ptr<InputFile> file, const PlanarLayout& layout);
+
+  [[nodiscard]] InputFile& file() { return *file_; }
+  [[nodiscard]] const PlanarLayout& layout() const { return layout_; }
+  // Counts from 0.
+  [[nodiscard]] std::int64_t current_frame() const { return frame_; }
+
+ private:
+  // The offset of the pixels of the frame that starts at `offset`, or none at the end of the clip.
+  virtual std::optional<std::int64_t> find_pixels(std::int64_t offset) = 0;
+
+  void require_whole_frame(std::int64_t pixels);
+  void load(std::int64_t pixels, const WritablePicture& picture);
+  bool read_plane(std::int64_t offset, int plane, const WritablePlane& target);
+
+  std::unique_ptr<InputFile> file_;
+  PlanarLayout layout_;
+  std::int64_t next_offset_;
+  std::int64_t frame_ = -1;
+};
+
+}  // namespace acuity
