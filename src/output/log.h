@@ -1,0 +1,22 @@
+// libvmaf's four log formats.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "output/number.h"
+#include "output/run_result.h"
+
+namespace acuity {
+
+enum class LogFormat { xml, json, csv, sub };
+
+// The version of what Acuity adds to libvmaf's layout.
+inline constexpr int kLogFormatVersion = 1;
+
+using TextSink = std::function<void(std::string_view)>;
+
+// Hands `sink` the log in pieces of about 64 KiB. The result's table must have kept its rows.
+void write_log(const RunResult& result, LogFormat format, Precision precision, const TextSink& sink);
+
+}  // namespace acuity

@@ -1,0 +1,23 @@
+// What the command prints when it has scored a clip.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "acuity/model.h"
+#include "output/number.h"
+#include "output/run_result.h"
+
+namespace acuity {
+
+struct SummaryStyle {
+  Precision precision;
+  bool features = false;  // also the mean of each score that is no model's, and the aggregates
+  bool details = true;    // also the frame count, the speed and the device
+};
+
+// `models` are those whose scores the result holds.
+[[nodiscard]] std::string summarise(const RunResult& result, std::span<const Model> models,
+                                    const SummaryStyle& style);
+
+}  // namespace acuity
