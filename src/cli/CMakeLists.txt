@@ -1,0 +1,15 @@
+add_library(acuity_cli STATIC
+  command.cpp command_line.cpp console.cpp feed.cpp flags.cpp listings.cpp presets.cpp
+  request_strings.cpp run.cpp)
+target_link_libraries(acuity_cli PUBLIC acuity_input acuity_output)
+
+add_executable(acuity_command EXCLUDE_FROM_ALL main.cpp)
+set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)
+target_link_libraries(acuity_command PRIVATE acuity_cli)
+
+# Under this name the program keeps libvmaf's habits. It is not installed, since it would hide libvmaf's own.
+add_custom_command(TARGET acuity_command POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink acuity ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vmaf
+  VERBATIM)
+
+install(TARGETS acuity_command RUNTIME)

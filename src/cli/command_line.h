@@ -1,0 +1,21 @@
+// Turns arguments into a request.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/request.h"
+
+namespace acuity {
+
+// `arguments` lack the program's name. Throws ErrorKind::usage. Not thread-safe, as getopt_long is not.
+[[nodiscard]] Request parse_command_line(std::span<const std::string> arguments, bool as_libvmaf);
+
+// The form of a call, and how to get help.
+[[nodiscard]] std::string usage_text(std::string_view program);
+
+// The form of a call, and every flag.
+[[nodiscard]] std::string help_text(std::string_view program);
+
+}  // namespace acuity

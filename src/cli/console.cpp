@@ -1,0 +1,90 @@
+#include "cli/console.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+#include "output/escape.h"
+#include "output/log_file.h"
+
+namespace acuity {
+namespace {
+
+constexpr std::chrono::milliseconds kDrawingInterval{100};
+constexpr int kMinBarCells = 8;
+constexpr int kMaxBarCells = 40;
+
+std::string clock_time(double duration) {
+  const long long seconds = std::llround(duration);
+  if (seconds < 3600) return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+int terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+// A failure here has nowhere to be reported.
+void write_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+}  // namespace
+
+std::string progress_line(const Progress& progress, int columns) {
+  const auto frames = static_cast<double>(progress.frames);
+  const double fps = progress.seconds > 0 ? frames / progress.seconds : 0;
+  std::string line;
+  if (progress.total && *progress.total >= progress.frames && fps > 0) {
+    const auto total = static_cast<double>(*progress.total);
+    line = fmt::format("{:3}%  {}/{} frames  {:.1f} fps  {} left", progress.frames * 100 / *progress.total,
+                       progress.frames, *progress.total, fps, clock_time((total - frames) / fps));
+    // The room for the figures is fixed, so that the bar keeps its length while they change.
+    const int cells =
+        std::min(columns - 44 - 2 * static_cast<int>(std::to_string(*progress.total).size()), kMaxBarCells);
+    if (cells >= kMinBarCells) {
+      const auto filled = static_cast<std::size_t>(cells * frames / total);
+      line = fmt::format("[{:{}}] {}", std::string(filled, '='), cells, line);
+    }
+  } else {
+    line = fmt::format("{} frames  {:.1f} fps  {}", progress.frames, fps, clock_time(progress.seconds));
+  }
+  return line.substr(0, static_cast<std::size_t>(std::max(columns - 1, 0)));
+}
+
+void Console::print(std::string_view text) { write_all(STDOUT_FILENO, text, "to standard output"); }
+
+void Console::note(std::string_view text) {
+  if (bar_visible_) write_to_stderr("\r\033[K");
+  bar_visible_ = false;
+  if (!text.empty()) write_to_stderr(text);
+}
+
+void Console::warning(std::string_view message) {
+  note(fmt::format("{}: warning: {}\n", program_, printable(message)));
+}
+
+void Console::error(std::string_view message) {
+  note(fmt::format("{}: error: {}\n", program_, printable(message)));
+}
+
+void Console::start_progress(std::optional<std::int64_t> total) {
+  bar_enabled_ = isatty(STDERR_FILENO) != 0;
+  total_ = total;
+  start_ = next_drawing_ = Clock::now();
+}
+
+void Console::show_progress(std::int64_t frames) {
+  if (!bar_enabled_) return;
+  const Clock::time_point now = Clock::now();
+  if (now < next_drawing_) return;
+  next_drawing_ = now + kDrawingInterval;
+  const Progress progress{frames, total_, std::chrono::duration<double>(now - start_).count()};
+  write_to_stderr(fmt::format("\r{}\033[K", progress_line(progress, terminal_columns())));
+  bar_visible_ = true;
+}
+
+}  // namespace acuity

@@ -1,0 +1,47 @@
+// The table of flags, from which both parsing and --help follow.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/request.h"
+
+namespace acuity {
+
+// A request, and the flags whose meaning depends on others and is settled once all are read.
+struct Draft {
+  Request request;
+  std::optional<std::string> reference;
+  std::optional<std::string> distorted;
+  std::optional<int> width;
+  std::optional<int> height;
+  std::optional<Chroma> chroma;
+  std::optional<int> bits;
+  std::optional<std::string> output;
+  std::optional<LogFormat> log_format;
+  std::optional<int> vulkan_device;
+  std::set<Backend> forbidden_backends;
+  bool gpu_masked = false;
+};
+
+struct Flag {
+  std::string_view name;  // empty if it has only a letter
+  char letter = 0;
+  std::string_view argument;  // its name in the help; empty if the flag takes none
+  std::string_view help;
+  // Throws ErrorKind::usage with a reason that does not repeat the flag.
+  void (*apply)(Draft& draft, const std::string& value) = nullptr;
+  bool in_libvmaf = true;
+};
+
+struct FlagGroup {
+  std::string_view title;
+  std::span<const Flag> flags;
+};
+
+[[nodiscard]] std::span<const FlagGroup> flag_groups();
+
+}  // namespace acuity
