@@ -124,8 +124,8 @@ std::vector<ModelInput> read_inputs(const Json& dict) {
     inputs.push_back({.feature = as_string(name, "each element of feature_names")});
   }
   if (const Json* options = find(dict, "feature_opts_dicts")) {
-    as_array(*options, "feature_opts_dicts", inputs.size(), inputs.size());
-    for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].options = read_options((*options)[i]);
+    as_array(*options, "feature_opts_dicts", 0, inputs.size());
+    for (std::size_t i = 0; i < options->size(); ++i) inputs[i].options = read_options((*options)[i]);
   }
   return inputs;
 }

@@ -25,8 +25,8 @@ TEST(ModelLoading, KeepsLabelAndSettings) {
 }
 
 TEST(ModelLoading, OptionsBecomeTextThatReadsBack) {
-  const Model model = toy(
-      {{"feature_opts_dicts", R"([{"d": 1.23456789012, "w": 1.0, "i": 1080, "b": false, "s": "1.0"}, {}])"}});
+  const Model model =
+      toy({{"feature_opts_dicts", R"([{"d": 1.23456789012, "w": 1.0, "i": 1080, "b": false, "s": "1.0"}])"}});
   EXPECT_EQ(model.inputs()[0].options,
             (OptionValues{{"d", "1.23456789012"}, {"w", "1"}, {"i", "1080"}, {"b", "false"}, {"s", "1.0"}}));
   EXPECT_TRUE(model.inputs()[1].options.empty());
@@ -59,7 +59,7 @@ TEST(ModelLoading, NamesTheFaultInTheDictionary) {
       {{{"model_type", R"("FOREST")"}}, "model_type is 'FOREST'"},
       {{{"feature_names", "[]"}}, "feature_names must have 1 to 64 elements, not 0"},
       {{{"feature_names", "[1]"}}, "feature_names must be a string"},
-      {{{"feature_opts_dicts", "[{}]"}}, "feature_opts_dicts must have 2 elements, not 1"},
+      {{{"feature_opts_dicts", "[{}, {}, {}]"}}, "feature_opts_dicts must have 0 to 2 elements, not 3"},
       {{{"feature_opts_dicts", R"([{"x": []}, {}])"}}, "the option 'x' must be"},
       {{{"score_clip", "[0]"}}, "score_clip must have 2 elements"},
       {{{"score_clip", R"([0, "100"])"}}, "score_clip must be a number"},
