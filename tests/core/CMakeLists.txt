@@ -1,0 +1,1 @@
+acuity_add_test(core SOURCES format_test.cpp options_test.cpp)
