@@ -10,13 +10,14 @@ set(ACUITY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,u
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(CompilerSettings)
+include(Kernels)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # The scoring library. Each folder of src/ adds its files.
 add_library(acuity STATIC)
-target_include_directories(acuity PUBLIC include src)
+target_include_directories(acuity PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(acuity PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(src/core)

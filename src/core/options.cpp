@@ -73,6 +73,20 @@ Error unknown_option(std::string_view metric, std::span<const OptionSpec> specs,
 
 }  // namespace
 
+OptionSpec number_option(std::string_view name, std::string_view alias, OptionValue default_value,
+                         std::pair<double, double> range, std::string_view help) {
+  return {.name = name,
+          .alias = alias,
+          .default_value = std::move(default_value),
+          .min = range.first,
+          .max = range.second,
+          .help = help};
+}
+
+OptionSpec flag_option(std::string_view name, std::string_view alias, std::string_view help, Merge merge) {
+  return {.name = name, .alias = alias, .default_value = false, .merge = merge, .help = help};
+}
+
 OptionSpec debug_option(bool default_value) {
   return {.name = "debug",
           .default_value = default_value,

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -28,6 +29,13 @@ struct OptionSpec {
   std::string_view help;
 };
 
+// An int or a double option, by the type of its default.
+[[nodiscard]] OptionSpec number_option(std::string_view name, std::string_view alias,
+                                       OptionValue default_value, std::pair<double, double> range,
+                                       std::string_view help);
+// False by default.
+[[nodiscard]] OptionSpec flag_option(std::string_view name, std::string_view alias, std::string_view help,
+                                     Merge merge = Merge::first_wins);
 // The `debug` option that several metrics share.
 [[nodiscard]] OptionSpec debug_option(bool default_value = false);
 

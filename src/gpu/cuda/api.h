@@ -1,0 +1,95 @@
+// The CUDA driver, loaded at run time, and one device's context.
+#pragma once
+
+#include <cuda.h>
+
+#include <array>
+#include <map>
+#include <mutex>
+
+#include "gpu/device.h"
+
+namespace acuity::gpu::cuda {
+
+// clang-format off
+#define ACUITY_CUDA_FUNCTIONS(X) \
+  X(cuInit) X(cuGetErrorString) X(cuDriverGetVersion) \
+  X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) \
+  X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxPushCurrent) X(cuCtxPopCurrent) \
+  X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemcpyAsync) \
+  X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncGetAttribute) \
+  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamWaitEvent) \
+  X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) \
+  X(cuGraphCreate) X(cuGraphDestroy) X(cuGraphAddKernelNode) X(cuGraphAddMemsetNode) X(cuGraphAddMemcpyNode) \
+  X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) X(cuGraphLaunch)
+// clang-format on
+
+struct Api {
+#define ACUITY_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  ACUITY_CUDA_FUNCTIONS(ACUITY_DECLARE)
+#undef ACUITY_DECLARE
+};
+
+// Loads and starts the driver on first use.
+const Api& api();
+
+// Throws unless the call succeeded. `action` completes "CUDA could not ...".
+void check(CUresult result, const char* action);
+
+struct Function {
+  CUmodule module = nullptr;
+  CUfunction handle = nullptr;
+  int threads = 0;
+};
+
+// Programs share a few streams, since more than the hardware's queues would only add false dependencies.
+struct Stream {
+  CUstream handle = nullptr;
+  std::mutex submitting;
+};
+
+// A device's primary context, with the streams and kernels in use on it.
+class Context {
+ public:
+  explicit Context(int device_index);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  [[nodiscard]] CUcontext handle() const { return handle_; }
+  // These two need the context to be current.
+  Stream& next_stream(Queue queue);
+  Function function(const Kernel& kernel);
+
+ private:
+  static constexpr std::size_t kTransferStreams = 2;
+  static constexpr std::size_t kComputeStreams = 4;
+
+  CUdevice device_ = 0;
+  CUcontext handle_ = nullptr;
+  std::mutex mutex_;  // for all below
+  std::array<Stream, kTransferStreams + kComputeStreams> streams_;
+  std::size_t transfer_turn_ = 0;
+  std::size_t compute_turn_ = 0;
+  std::map<const Kernel*, Function> functions_;
+};
+
+// Makes a context current for a scope, and then restores the caller's. If that fails, so does the next call.
+class Current {
+ public:
+  explicit Current(const Context& context)
+      : pushed_(api().cuCtxPushCurrent(context.handle()) == CUDA_SUCCESS) {}
+  Current(const Current&) = delete;
+  Current& operator=(const Current&) = delete;
+  ~Current() {
+    CUcontext popped = nullptr;
+    if (pushed_) api().cuCtxPopCurrent(&popped);
+  }
+
+ private:
+  bool pushed_;
+};
+
+[[nodiscard]] std::unique_ptr<Program> make_program(Context& context, Queue queue);
+
+}  // namespace acuity::gpu::cuda

@@ -1,0 +1,29 @@
+// The GPU back ends, whether or not this build has them.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "gpu/device.h"
+
+namespace acuity::gpu {
+
+class Driver {
+ public:
+  virtual ~Driver() = default;
+  [[nodiscard]] virtual std::vector<DeviceInfo> devices() const = 0;
+  // `device` is one of devices(), with no problem. The result may outlive the driver.
+  [[nodiscard]] virtual std::unique_ptr<Device> open(const DeviceInfo& device) const = 0;
+};
+
+// In the order in which Backend::automatic tries them.
+inline constexpr std::array kGpuBackends{Backend::cuda, Backend::vulkan};
+
+// Throws ErrorKind::device where the back end is not built or its driver does not start.
+[[nodiscard]] std::unique_ptr<Driver> load_driver(Backend backend);
+
+[[nodiscard]] std::unique_ptr<Driver> load_cuda_driver();
+[[nodiscard]] std::unique_ptr<Driver> load_vulkan_driver();
+
+}  // namespace acuity::gpu

@@ -1,0 +1,69 @@
+// How a metric describes its work for one frame, for any GPU back end.
+#pragma once
+
+#include <cstring>
+#include <span>
+#include <type_traits>
+
+#include "gpu/device.h"
+
+namespace acuity::gpu {
+
+// Rows start at multiples of 16 bytes. What lies between the end of a row and the next is undefined.
+struct DevicePlane {
+  Address address = 0;
+  int stride = 0;  // in samples
+  int width = 0;
+  int height = 0;
+};
+
+// A metric's plan is built several times, for each frame in flight, and must make the same calls each
+// time. All memory is aligned to 256 bytes.
+class Plan {
+ public:
+  virtual ~Plan() = default;
+
+  [[nodiscard]] virtual DevicePlane reference(int plane, int frames_back = 0) const = 0;
+  [[nodiscard]] virtual DevicePlane distorted(int plane, int frames_back = 0) const = 0;
+
+  // The metric's 64-bit sums: zero when the frame starts, and read back after each pass.
+  [[nodiscard]] virtual Address sums() const = 0;
+
+  // Memory of this frame alone, which lasts through all passes.
+  template <class T>
+  [[nodiscard]] Address scratch(std::size_t count) {
+    return allocate(count * sizeof(T), false);
+  }
+  // The same, but zero when the frame starts.
+  template <class T>
+  [[nodiscard]] Address zeroed(std::size_t count) {
+    return allocate(count * sizeof(T), true);
+  }
+  // Constants, uploaded once for all frames.
+  template <class Range>
+  [[nodiscard]] Address table(const Range& values) {
+    return add_table(std::as_bytes(std::span(values)));
+  }
+
+  // Launches with no barrier between them may run at the same time.
+  template <class Parameters>
+  void launch(const Kernel& kernel, Groups groups, const Parameters& parameters) {
+    static_assert(std::is_trivially_copyable_v<Parameters> && sizeof(Parameters) <= kMaxParameterBytes);
+    Launch step{&kernel, groups};
+    std::memcpy(step.parameters.data(), &parameters, sizeof parameters);
+    add_launch(step);
+  }
+
+  // Later launches see what earlier ones wrote.
+  virtual void barrier() = 0;
+
+  // Ends a pass: the sums go to Metric::after_pass() on the host, and return as it leaves them.
+  virtual void host_step() = 0;
+
+ private:
+  virtual Address allocate(std::size_t bytes, bool zero) = 0;
+  virtual Address add_table(std::span<const std::byte> bytes) = 0;
+  virtual void add_launch(const Launch& step) = 0;
+};
+
+}  // namespace acuity::gpu

@@ -1,0 +1,96 @@
+// A logical Vulkan device, with its queues and the pipelines in use on it.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "gpu/device.h"
+#include "gpu/vulkan/instance.h"
+
+namespace acuity::gpu::vulkan {
+
+// Destroys a device's object with the function that it is given.
+template <class Handle>
+class Owned {
+ public:
+  using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+  Owned(VkDevice device, Destroy destroy) : device_(device), destroy_(destroy) {}
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() { destroy_(device_, handle_, nullptr); }
+
+  [[nodiscard]] Handle get() const { return handle_; }
+  // For the call that creates the object.
+  [[nodiscard]] Handle* out() { return &handle_; }
+
+ private:
+  VkDevice device_;
+  Destroy destroy_;
+  Handle handle_ = VK_NULL_HANDLE;
+};
+
+struct DeviceQueue {
+  VkQueue handle = VK_NULL_HANDLE;
+  u32 family = 0;
+  std::mutex submitting;
+};
+
+// Why kernels cannot run on a device, or nothing.
+[[nodiscard]] std::string find_problem(const Instance& instance, VkPhysicalDevice physical);
+
+class Context {
+ public:
+  Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical);
+
+  [[nodiscard]] const Api& api() const { return instance_->api(); }
+  void check(VkResult result, const char* action) const { instance_->check(result, action); }
+  [[nodiscard]] VkDevice device() const { return device_.get(); }
+  [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory() const { return memory_; }
+  // The queue families in use: the one for kernels, then the one for transfers if it is another.
+  [[nodiscard]] const std::vector<u32>& families() const { return families_; }
+  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
+
+  // Programs take turns at several queues, so that one frame's barriers do not hold up the others.
+  DeviceQueue& next_queue(Queue kind);
+  VkPipeline pipeline(const Kernel& kernel);
+
+ private:
+  struct DestroyDevice {
+    PFN_vkDestroyDevice destroy;
+    void operator()(VkDevice device) const { destroy(device, nullptr); }
+  };
+  VkDevice create_device(VkPhysicalDevice physical);
+
+  std::shared_ptr<const Instance> instance_;
+  VkPhysicalDeviceMemoryProperties memory_{};
+  std::vector<u32> families_;
+  std::deque<DeviceQueue> compute_queues_;
+  std::deque<DeviceQueue> transfer_queues_;
+  std::unique_ptr<VkDevice_T, DestroyDevice> device_;
+  Owned<VkPipelineLayout> layout_;
+  std::mutex mutex_;  // for all below
+  std::size_t compute_turn_ = 0;
+  std::size_t transfer_turn_ = 0;
+  std::map<const Kernel*, Owned<VkPipeline>> pipelines_;
+};
+
+class VulkanBuffer final : public Buffer {
+ public:
+  VulkanBuffer(const Context& context, std::size_t bytes, Place place);
+
+  [[nodiscard]] Address address() const override { return address_; }
+  [[nodiscard]] std::byte* data() const override { return static_cast<std::byte*>(mapped_); }
+  [[nodiscard]] VkBuffer handle() const { return buffer_.get(); }
+
+ private:
+  Owned<VkDeviceMemory> memory_;
+  Owned<VkBuffer> buffer_;
+  Address address_ = 0;
+  void* mapped_ = nullptr;
+};
+
+[[nodiscard]] std::unique_ptr<Program> make_program(Context& context, Queue queue);
+
+}  // namespace acuity::gpu::vulkan

@@ -1,0 +1,153 @@
+// A program is a recorded command buffer, and a timeline semaphore that counts its runs.
+#include "gpu/vulkan/context.h"
+
+namespace acuity::gpu::vulkan {
+namespace {
+
+VkBuffer handle_of(const Location& location) {
+  return static_cast<const VulkanBuffer*>(location.buffer)->handle();
+}
+
+class VulkanProgram final : public Program {
+ public:
+  VulkanProgram(Context& context, Queue kind)
+      : context_(context),
+        api_(context.api()),
+        queue_(context.next_queue(kind)),
+        stages_(VK_PIPELINE_STAGE_TRANSFER_BIT |
+                (kind == Queue::compute ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT : 0)),
+        pool_(context.device(), api_.vkDestroyCommandPool),
+        runs_ended_(context.device(), api_.vkDestroySemaphore) {
+    // A pool each, so that threads record without a lock.
+    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                       .queueFamilyIndex = queue_.family};
+    context.check(api_.vkCreateCommandPool(context.device(), &pool, nullptr, pool_.out()),
+                  "create a command pool");
+    const VkCommandBufferAllocateInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                             .commandPool = pool_.get(),
+                                             .commandBufferCount = 1};
+    context.check(api_.vkAllocateCommandBuffers(context.device(), &buffer, &commands_),
+                  "create a command buffer");
+    const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                             .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
+                                          .pNext = &timeline};
+    context.check(api_.vkCreateSemaphore(context.device(), &semaphore, nullptr, runs_ended_.out()),
+                  "create a semaphore");
+  }
+  VulkanProgram(const VulkanProgram&) = delete;
+  VulkanProgram& operator=(const VulkanProgram&) = delete;
+
+  // Waiting for the semaphore is not enough: Mesa 22 still uses a run's semaphores after it has signalled.
+  ~VulkanProgram() override {
+    const std::scoped_lock lock(queue_.submitting);
+    api_.vkQueueWaitIdle(queue_.handle);
+  }
+
+  void record(std::span<const Stage> stages) override {
+    wait();
+    context_.check(api_.vkResetCommandPool(context_.device(), pool_.get(), 0), "reset a command pool");
+    const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    context_.check(api_.vkBeginCommandBuffer(commands_, &begin), "record commands");
+    for (const Stage& stage : stages) {
+      for (const Step& step : stage) std::visit([this](const auto& typed) { add(typed); }, step);
+      if (&stage == &stages.back()) {
+        add_barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+      } else {
+        add_barrier(stages_, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
+      }
+    }
+    context_.check(api_.vkEndCommandBuffer(commands_), "record commands");
+  }
+
+  void submit(std::span<const Program* const> after) override {
+    // A command buffer may not be submitted while it is pending.
+    wait();
+    awaited_.clear();
+    awaited_runs_.clear();
+    for (const Program* program : after) {
+      const auto& earlier = *static_cast<const VulkanProgram*>(program);
+      awaited_.push_back(earlier.runs_ended_.get());
+      awaited_runs_.push_back(earlier.runs_started_);
+    }
+    waiting_stages_.resize(after.size(), stages_);
+    const u64 run = runs_started_ + 1;
+    VkSemaphore ended = runs_ended_.get();
+    const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                               .waitSemaphoreValueCount = static_cast<u32>(after.size()),
+                                               .pWaitSemaphoreValues = awaited_runs_.data(),
+                                               .signalSemaphoreValueCount = 1,
+                                               .pSignalSemaphoreValues = &run};
+    const VkSubmitInfo submission{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                  .pNext = &values,
+                                  .waitSemaphoreCount = static_cast<u32>(after.size()),
+                                  .pWaitSemaphores = awaited_.data(),
+                                  .pWaitDstStageMask = waiting_stages_.data(),
+                                  .commandBufferCount = 1,
+                                  .pCommandBuffers = &commands_,
+                                  .signalSemaphoreCount = 1,
+                                  .pSignalSemaphores = &ended};
+    const std::scoped_lock lock(queue_.submitting);
+    const VkResult result = api_.vkQueueSubmit(queue_.handle, 1, &submission, VK_NULL_HANDLE);
+    if (result == VK_SUCCESS) runs_started_ = run;
+    context_.check(result, "submit work");
+  }
+
+  void wait() override {
+    if (runs_seen_ == runs_started_) return;
+    VkSemaphore ended = runs_ended_.get();
+    const VkSemaphoreWaitInfo latest{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                     .semaphoreCount = 1,
+                                     .pSemaphores = &ended,
+                                     .pValues = &runs_started_};
+    context_.check(api_.vkWaitSemaphores(context_.device(), &latest, UINT64_MAX), "finish its work");
+    runs_seen_ = runs_started_;
+  }
+
+ private:
+  void add(const Clear& clear) {
+    api_.vkCmdFillBuffer(commands_, handle_of(clear.start), clear.start.offset, clear.bytes, 0);
+  }
+
+  void add(const Copy& copy) {
+    const VkBufferCopy region{copy.from.offset, copy.to.offset, copy.bytes};
+    api_.vkCmdCopyBuffer(commands_, handle_of(copy.from), handle_of(copy.to), 1, &region);
+  }
+
+  void add(const Launch& launch) {
+    api_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, context_.pipeline(*launch.kernel));
+    api_.vkCmdPushConstants(commands_, context_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, kMaxParameterBytes,
+                            launch.parameters.data());
+    api_.vkCmdDispatch(commands_, launch.groups.x, launch.groups.y, launch.groups.z);
+  }
+
+  // Covers all memory: nothing tracks the buffers that kernels reach by address.
+  void add_barrier(VkPipelineStageFlags later_stages, VkAccessFlags later_access) {
+    const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                  .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                  .dstAccessMask = later_access};
+    api_.vkCmdPipelineBarrier(commands_, stages_, later_stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+  }
+
+  Context& context_;
+  const Api& api_;
+  DeviceQueue& queue_;
+  VkPipelineStageFlags stages_;
+  Owned<VkCommandPool> pool_;
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  Owned<VkSemaphore> runs_ended_;
+  u64 runs_started_ = 0;
+  u64 runs_seen_ = 0;  // that the host has waited for
+  // Kept between submissions, to spare their allocation.
+  std::vector<VkSemaphore> awaited_;
+  std::vector<u64> awaited_runs_;
+  std::vector<VkPipelineStageFlags> waiting_stages_;
+};
+
+}  // namespace
+
+std::unique_ptr<Program> make_program(Context& context, Queue queue) {
+  return std::make_unique<VulkanProgram>(context, queue);
+}
+
+}  // namespace acuity::gpu::vulkan
