@@ -1,0 +1,34 @@
+find_package(hwy 1.0.3 REQUIRED)
+target_link_libraries(acuity PRIVATE hwy::hwy)
+
+# Below the baseline the scalar references run, so Highway's own fallbacks are not built. SVE is left out
+# because the vector code takes the width as a constant.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  target_compile_definitions(acuity PRIVATE HWY_BASELINE_TARGETS=HWY_SSE4 HWY_WANT_AVX3_DL
+    "HWY_DISABLED_TARGETS=(~(HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_AVX3_DL))")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  target_compile_definitions(acuity PRIVATE HWY_BASELINE_TARGETS=HWY_NEON "HWY_DISABLED_TARGETS=(~HWY_NEON)")
+else()
+  message(FATAL_ERROR "Acuity builds for x86-64 and AArch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+target_sources(acuity PRIVATE metric.cpp registry.cpp simd/level.cpp)
+
+# acuity_add_metric(<name>... SOURCES <file>...)
+# For each name, the sources define `MetricDefinition acuity::define_<name>()`.
+function(acuity_add_metric)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES")
+  set_property(GLOBAL APPEND PROPERTY ACUITY_METRICS ${arg_UNPARSED_ARGUMENTS})
+  target_sources(acuity PRIVATE ${arg_SOURCES})
+endfunction()
+
+file(GLOB metric_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(metric_list IN LISTS metric_lists)
+  cmake_path(GET metric_list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+get_property(metrics GLOBAL PROPERTY ACUITY_METRICS)
+list(SORT metrics)
+list(JOIN metrics ") X(" metrics)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/metric_list.h CONTENT "#define ACUITY_METRICS(X) X(${metrics})\n")

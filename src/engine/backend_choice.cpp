@@ -1,0 +1,135 @@
+#include "engine/backend_choice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "gpu/drivers.h"
+
+namespace acuity {
+namespace {
+
+constexpr std::array<std::string_view, 4> kBackendNames{"auto", "cpu", "cuda", "vulkan"};
+
+std::string processor_name() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+// Opening a GPU takes some 300 ms, in which a core scores about this many pixels.
+bool cpu_finishes_first(const Settings& settings, const Format& format, int threads) {
+  constexpr double kPixelsWhileGpuStarts = 30e6;
+  if (!settings.expected_frames) return false;
+  const auto frames = static_cast<double>(*settings.expected_frames);
+  const double busy_cores = std::clamp<double>(frames, 1, threads);
+  return frames * format.width * format.height * settings.encodes < kPixelsWhileGpuStarts * busy_cores;
+}
+
+BackendInfo survey(Backend backend, std::unique_ptr<gpu::Driver>& driver) {
+  BackendInfo info{.backend = backend};
+  try {
+    driver = gpu::load_driver(backend);
+    info.devices = driver->devices();
+    if (info.devices.empty()) info.problem = "its driver finds no device";
+  } catch (const Error& error) {
+    info.problem = error.what();
+  }
+  return info;
+}
+
+std::unique_ptr<gpu::Device> open_usable(const gpu::Driver& driver, const DeviceInfo& device) {
+  std::string problem = device.problem;
+  try {
+    if (problem.empty()) return driver.open(device);
+  } catch (const Error& error) {
+    problem = error.what();
+  }
+  throw Error(ErrorKind::device, fmt::format("{} device {} ({}) cannot be used: {}",
+                                             to_string(device.backend), device.index, device.name, problem));
+}
+
+// A machine with no driver is ordinary, but a GPU that is there and cannot be used deserves a warning.
+std::shared_ptr<gpu::Device> open_first_real_gpu(std::optional<int> index,
+                                                 std::vector<std::string>& warnings) {
+  for (const Backend backend : gpu::kGpuBackends) {
+    std::unique_ptr<gpu::Driver> driver;
+    for (const DeviceInfo& device : survey(backend, driver).devices) {
+      if (device.software || device.index != index.value_or(device.index)) continue;
+      try {
+        return open_usable(*driver, device);
+      } catch (const Error& error) {
+        warnings.emplace_back(error.what());
+      }
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string_view to_string(Backend backend) { return kBackendNames.at(static_cast<std::size_t>(backend)); }
+
+std::optional<Backend> parse_backend(std::string_view name) {
+  const auto* const found = std::ranges::find(kBackendNames, name);
+  if (found == kBackendNames.end()) return std::nullopt;
+  return static_cast<Backend>(found - kBackendNames.begin());
+}
+
+DeviceInfo describe_cpu(SimdLevel level) {
+  static const std::string processor = processor_name();
+  return {.backend = Backend::cpu, .name = fmt::format("{}, {}", processor, to_string(level))};
+}
+
+std::vector<BackendInfo> list_backends() {
+  std::vector<BackendInfo> backends{
+      {.backend = Backend::cpu, .devices = {describe_cpu(choose_simd_level(0))}}};
+  for (const Backend backend : gpu::kGpuBackends) {
+    std::unique_ptr<gpu::Driver> driver;
+    backends.push_back(survey(backend, driver));
+  }
+  return backends;
+}
+
+std::shared_ptr<gpu::Device> open_gpu(Backend backend, std::optional<int> index) {
+  std::unique_ptr<gpu::Driver> driver;
+  const BackendInfo info = survey(backend, driver);
+  if (info.devices.empty()) {
+    throw Error(ErrorKind::device,
+                fmt::format("the {} back end cannot run: {}", to_string(backend), info.problem));
+  }
+  if (!index) {
+    const auto usable = std::ranges::find(info.devices, "", &DeviceInfo::problem);
+    index = usable == info.devices.end() ? 0 : usable->index;
+  }
+  if (*index < 0 || *index >= std::ssize(info.devices)) {
+    throw Error(ErrorKind::device, fmt::format("there is no {} device {}: the last is {}", to_string(backend),
+                                               *index, info.devices.size() - 1));
+  }
+  return open_usable(*driver, info.devices[*index]);
+}
+
+std::shared_ptr<gpu::Device> choose_gpu(const Settings& settings, const WorkPlan& plan, int threads,
+                                        std::vector<std::string>& warnings) {
+  const Backend backend = settings.backend == Backend::automatic ? plan.named_backend : settings.backend;
+  if (backend == Backend::cpu) {
+    if (settings.device.value_or(0) == 0) return nullptr;
+    throw Error(ErrorKind::device, fmt::format("there is no cpu device {}: the last is 0", *settings.device));
+  }
+  if (backend != Backend::automatic) return open_gpu(backend, settings.device);
+
+  if (settings.device) {
+    if (std::shared_ptr<gpu::Device> device = open_first_real_gpu(settings.device, warnings)) return device;
+    throw Error(ErrorKind::device, fmt::format("no usable GPU has the device number {}", *settings.device));
+  }
+  const bool has_kernels = std::ranges::any_of(
+      plan.metrics, [](const PlannedMetric& metric) { return metric.definition->runs_on_gpu; });
+  if (!has_kernels || cpu_finishes_first(settings, plan.format, threads)) return nullptr;
+  return open_first_real_gpu(std::nullopt, warnings);
+}
+
+}  // namespace acuity

@@ -1,0 +1,163 @@
+#include "engine/engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/backend_choice.h"
+#include "engine/cpu_limits.h"
+
+namespace acuity {
+namespace {
+
+FrameRange with_neighbours(FrameRange range, const Needs& needs) {
+  const i64 room = std::numeric_limits<i64>::max() - range.end;
+  return {std::max<i64>(0, range.first - needs.sums_before - needs.history),
+          range.end + std::min<i64>(room, needs.sums_after)};
+}
+
+Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_jobs, int history,
+                             std::size_t frame_bytes) {
+  // A worker sleeps while the device has its frame, so a GPU needs several whatever the cores.
+  constexpr int kFewestGpuWorkers = 6;
+  constexpr int kMostGpuWorkers = 16;
+  constexpr int kMostWorkers = 1024;
+  // Beyond this the ring would take more memory than its overlap is worth.
+  constexpr std::size_t kRingBytes = std::size_t{4} << 30;
+
+  const int tasks = std::max(1, cpu_jobs + (has_gpu_jobs ? 1 : 0));
+  if (threads == 1 && !has_gpu_jobs)
+    return {.workers = 0, .depth = history + 1, .history = history, .tasks = tasks};
+  int workers = std::min(threads, cpu_jobs == 0 ? kMostGpuWorkers : kMostWorkers);
+  if (has_gpu_jobs) workers = std::max(workers, kFewestGpuWorkers);
+  // Two more than the workers: one frame being pushed, and one waiting to retire.
+  const auto in_flight = static_cast<int>(std::clamp<std::size_t>(kRingBytes / frame_bytes, 2, workers + 2));
+  return {.workers = workers, .depth = history + in_flight, .history = history, .tasks = tasks};
+}
+
+}  // namespace
+
+Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
+               std::shared_ptr<gpu::Device> device)
+    : plan_(make_work_plan(format, settings)),
+      layout_(plan_),
+      selection_{settings.range, settings.subsample},
+      frames_needed_(with_neighbours(settings.range, plan_.needs)),
+      level_(choose_simd_level(settings.cpu_mask)),
+      device_(std::move(device)),
+      assembler_(plan_, selection_, frames_needed_.first, std::move(sink)) {
+  const int threads = settings.threads > 0 ? settings.threads : allowed_cores();
+  if (!device_) device_ = choose_gpu(settings, plan_, threads, plan_.warnings);
+  device_info_ = device_ ? device_->info() : describe_cpu(level_);
+
+  std::vector<int> gpu_jobs;
+  for (int job = 0; job < std::ssize(plan_.jobs); ++job) {
+    const MetricDefinition& definition = *plan_.metrics[plan_.jobs[job].metric].definition;
+    (device_ && definition.runs_on_gpu ? gpu_jobs : cpu_jobs_).push_back(job);
+    if (device_ && !definition.runs_on_gpu) index_among(metrics_on_cpu_, std::string(definition.name));
+  }
+
+  const Pipeline::Shape shape = choose_shape(threads, !gpu_jobs.empty(), static_cast<int>(cpu_jobs_.size()),
+                                             plan_.needs.history, layout_.bytes());
+  if (!gpu_jobs.empty()) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
+  slots_.resize(shape.depth);
+  for (Slot& slot : slots_) slot.sums.resize(plan_.needs.sums);
+  meters_.resize(std::max(1, shape.workers));
+  for (auto& meters : meters_) meters.resize(plan_.metrics.size());
+  pipeline_ = std::make_unique<Pipeline>(shape, static_cast<Pipeline::Stages&>(*this));
+}
+
+void Engine::push(const FrameLoader& load) {
+  add_frame([&](int slot) { load(host_buffers(slot)); });
+}
+
+void Engine::push_deferred(FrameLoader load) {
+  add_frame([&](int slot) { slots_[slot].loader = std::move(load); });
+}
+
+void Engine::push_resident(const gpu::Buffer& frame) {
+  if (!gpu_ || !cpu_jobs_.empty()) {
+    throw Error(ErrorKind::usage, "frames on a device can be scored only by metrics that run on it");
+  }
+  add_frame([&](int slot) { slots_[slot].resident = &frame; });
+}
+
+void Engine::finish() {
+  if (!ended_) end_clip(nullptr);
+}
+
+FrameBuffers Engine::host_buffers(int slot) {
+  Slot& current = slots_[slot];
+  if (current.block == nullptr) {
+    if (!gpu_) current.memory = AlignedArray<std::byte>(layout_.bytes());
+    current.block = gpu_ ? gpu_->staging(slot).data() : current.memory.data();
+    for (int i = 0; i < layout_.pictures(); ++i)
+      current.pictures.push_back(layout_.writable(current.block, i));
+  }
+  return {current.pictures.front(), std::span(current.pictures).subspan(1)};
+}
+
+void Engine::add_frame(const std::function<void(int slot)>& prepare) {
+  if (ended_) throw Error(ErrorKind::usage, "a frame was pushed after the end of the clip");
+  try {
+    prepare(slot_of(pipeline_->reserve()));
+  } catch (...) {
+    end_clip(std::current_exception());
+  }
+  pipeline_->start();
+}
+
+// Delivers every frame before the first failure, and then throws that failure.
+void Engine::end_clip(std::exception_ptr failure) {
+  ended_ = true;
+  try {
+    if (!retiring_) pipeline_->drain();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  pipeline_->stop();
+  if (!retiring_) assembler_.finish();
+  if (failure) std::rethrow_exception(failure);
+}
+
+void Engine::load(i64 frame) {
+  const int slot = slot_of(frame);
+  if (const FrameLoader loader = std::exchange(slots_[slot].loader, nullptr)) loader(host_buffers(slot));
+  if (!gpu_) return;
+  const gpu::Buffer* const resident = std::exchange(slots_[slot].resident, nullptr);
+  gpu_->upload(slot, resident != nullptr ? *resident : gpu_->staging(slot));
+}
+
+void Engine::measure(i64 frame, int task, int worker) {
+  const std::span<u64> frame_sums = slots_[slot_of(frame)].sums;
+  const bool reported = selection_.reports(frames_needed_.first + frame);
+  const auto history = static_cast<int>(std::min<i64>(frame, plan_.needs.history));
+  if (gpu_ && task == 0) {
+    gpu_->measure(slot_of(frame), history, reported, frame_sums);
+    return;
+  }
+  if (cpu_jobs_.empty()) return;
+
+  const Job& job = plan_.jobs[cpu_jobs_[gpu_ ? task - 1 : task]];
+  const PlannedMetric& planned = plan_.metrics[job.metric];
+  if (!reported && !planned.needs.every_frame) return;
+  FramePictures pictures;
+  for (int back = 0; back <= kMaxHistory; ++back) {
+    const std::byte* const block = slots_[slot_of(frame - std::min(back, history))].block;
+    pictures.reference[back] = layout_.readable(block, 0);
+    pictures.distorted[back] = layout_.readable(block, 1 + job.encode);
+  }
+  std::unique_ptr<Meter>& meter = meters_[worker][job.metric];
+  if (!meter) meter = planned.metric->make_meter(level_);
+  std::ranges::fill(job.part_of(frame_sums), 0);
+  meter->measure(pictures, job.part_of(frame_sums));
+}
+
+void Engine::retire(i64 frame) {
+  const std::span<const u64> sums = slots_[slot_of(frame)].sums;
+  retiring_ = true;
+  if (observer_) observer_(sums);
+  assembler_.add(sums);
+  retiring_ = false;
+}
+
+}  // namespace acuity

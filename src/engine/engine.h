@@ -1,0 +1,76 @@
+// What stands behind Scorer: it joins the work plan, the ring, the processors and the score assembler.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "core/aligned_array.h"
+#include "engine/gpu_runner.h"
+#include "engine/pipeline.h"
+#include "engine/score_assembler.h"
+
+namespace acuity {
+
+class Engine final : private Pipeline::Stages {
+ public:
+  // With a `device`, the settings' choice of back end is not used.
+  Engine(const Format& format, const Settings& settings, ScoreSink sink,
+         std::shared_ptr<gpu::Device> device = nullptr);
+
+  [[nodiscard]] const WorkPlan& plan() const { return plan_; }
+  [[nodiscard]] const FrameLayout& layout() const { return layout_; }
+  [[nodiscard]] const DeviceInfo& device() const { return device_info_; }
+  [[nodiscard]] const std::vector<std::string>& metrics_on_cpu() const { return metrics_on_cpu_; }
+  [[nodiscard]] FrameRange frames_needed() const { return frames_needed_; }
+  [[nodiscard]] std::vector<Aggregate> aggregates(int encode) const { return assembler_.aggregates(encode); }
+
+  // Shows each frame's sums, in order. They are a finer check of a processor than the rounded scores.
+  using SumsObserver = std::function<void(std::span<const u64> sums)>;
+  void observe_sums(SumsObserver observer) { observer_ = std::move(observer); }
+
+  void push(const FrameLoader& load);
+  void push_deferred(FrameLoader load);
+  // Takes a frame that lies on the engine's device, as layout() says. It must stay until finish().
+  void push_resident(const gpu::Buffer& frame);
+  void finish();
+
+ private:
+  struct Slot {
+    AlignedArray<std::byte> memory;  // of a CPU run
+    std::byte* block = nullptr;      // the pictures on the host; null until they are first needed
+    std::vector<WritablePicture> pictures;
+    FrameLoader loader;                     // still to be called
+    const gpu::Buffer* resident = nullptr;  // in place of the block
+    std::vector<u64> sums;
+  };
+
+  [[nodiscard]] int slot_of(i64 frame) const { return static_cast<int>(frame % std::ssize(slots_)); }
+  FrameBuffers host_buffers(int slot);
+  void add_frame(const std::function<void(int slot)>& prepare);
+  void end_clip(std::exception_ptr failure);
+
+  void load(i64 frame) override;
+  void measure(i64 frame, int task, int worker) override;
+  void retire(i64 frame) override;
+
+  WorkPlan plan_;
+  FrameLayout layout_;
+  FrameSelection selection_;
+  FrameRange frames_needed_;
+  SimdLevel level_;
+  std::shared_ptr<gpu::Device> device_;
+  DeviceInfo device_info_;
+  std::vector<std::string> metrics_on_cpu_;
+  std::vector<int> cpu_jobs_;
+  std::vector<std::vector<std::unique_ptr<Meter>>> meters_;  // by worker and metric, made on first use
+  std::optional<GpuRunner> gpu_;
+  std::vector<Slot> slots_;
+  ScoreAssembler assembler_;
+  SumsObserver observer_;
+  bool retiring_ = false;  // still set if scoring or the sink has thrown
+  bool ended_ = false;
+  std::unique_ptr<Pipeline> pipeline_;  // last, so that its threads end first
+};
+
+}  // namespace acuity

@@ -1,0 +1,108 @@
+#include "engine/gpu_runner.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace acuity {
+
+GpuRunner::GpuRunner(gpu::Device& device, const WorkPlan& work, const FrameLayout& layout,
+                     std::vector<int> jobs, int depth)
+    : device_(device), work_(work), layout_(layout), jobs_(std::move(jobs)), slots_(depth) {
+  const DevicePlan sizes = make_plan({}, true);
+  zeroed_bytes_ = sizes.zeroed_bytes();
+  scratch_bytes_ = sizes.scratch_bytes();
+  if (!sizes.tables().empty()) tables_ = gpu::upload(device, sizes.tables());
+  for (Slot& slot : slots_) slot.pictures = device.allocate(layout.bytes(), gpu::Place::device);
+}
+
+// Kernels wait for the uploads of other slots, and read their pictures, so all of them end first.
+GpuRunner::~GpuRunner() {
+  for (Slot& slot : slots_) slot.passes = {};
+}
+
+const gpu::Buffer& GpuRunner::staging(int slot) {
+  std::unique_ptr<gpu::Buffer>& staging = slots_[slot].staging;
+  if (!staging) staging = device_.allocate(layout_.bytes(), gpu::Place::host);
+  return *staging;
+}
+
+void GpuRunner::upload(int slot, const gpu::Buffer& frame) {
+  Slot& target = slots_[slot];
+  if (!target.upload) target.upload = device_.make_program(gpu::Queue::transfer);
+  // Another buffer of the caller's may have come to lie at the same address.
+  if (&frame != target.staging.get() || &frame != target.upload_source) {
+    target.upload->record(
+        std::array{gpu::Stage{gpu::Copy{{target.pictures.get()}, {&frame}, layout_.bytes()}}});
+    target.upload_source = &frame == target.staging.get() ? &frame : nullptr;
+  }
+  target.upload->submit({});
+}
+
+void GpuRunner::measure(int slot, int history, bool reported, std::span<u64> sums) {
+  Slot& current = slots_[slot];
+  std::optional<std::vector<Pass>>& passes = current.passes[reported ? 1 : 0];
+  if (!passes) passes = record_passes(slot, reported);
+  // With no kernel to wait for, the pictures could be overwritten while they are still being copied.
+  if (passes->empty()) current.upload->wait();
+
+  std::array<const gpu::Program*, kMaxHistory + 1> uploads{};
+  for (int back = 0; back <= history; ++back) uploads[back] = slot_before(slot, back).upload.get();
+  const std::span host_sums(reinterpret_cast<u64*>(current.host_sums->data()), sums.size());
+  int number = 0;
+  for (const Pass& pass : *passes) {
+    pass.program->submit(std::span(uploads).first(history + 1));
+    pass.program->wait();
+    for (const int index : pass.jobs) {
+      const Job& job = work_.jobs[index];
+      work_.metrics[job.metric].metric->after_pass(number, job.part_of(host_sums));
+      std::ranges::copy(job.part_of(host_sums), job.part_of(sums).begin());
+    }
+    ++number;
+  }
+}
+
+DevicePlan GpuRunner::make_plan(const DeviceAddresses& addresses, bool reported) const {
+  DevicePlan plan(work_, layout_, addresses);
+  for (const int job : jobs_)
+    plan.add_job(job, reported || work_.metrics[work_.jobs[job].metric].needs.every_frame);
+  return plan;
+}
+
+std::vector<GpuRunner::Pass> GpuRunner::record_passes(int slot, bool reported) {
+  Slot& current = slots_[slot];
+  if (!current.working) {
+    current.working = device_.allocate(zeroed_bytes_ + scratch_bytes_, gpu::Place::device);
+    current.host_sums = device_.allocate(work_.needs.sums * sizeof(u64), gpu::Place::host);
+  }
+  DeviceAddresses addresses{.tables = tables_ ? tables_->address() : 0,
+                            .zeroed = current.working->address(),
+                            .scratch = current.working->address() + zeroed_bytes_};
+  for (int back = 0; back <= work_.needs.history; ++back) {
+    addresses.frames[back] = slot_before(slot, back).pictures->address();
+  }
+
+  const DevicePlan plan = make_plan(addresses, reported);
+  std::vector<Pass> passes;
+  for (const DevicePlan::Pass& pass : plan.passes()) {
+    // One copy, from the first to the last job of this pass.
+    const Job& last = work_.jobs[pass.jobs.back()];
+    const std::size_t offset = work_.jobs[pass.jobs.front()].first_sum * sizeof(u64);
+    const std::size_t bytes = (last.first_sum + last.sum_count) * sizeof(u64) - offset;
+    const gpu::Location on_device{current.working.get(), offset};
+    const gpu::Location on_host{current.host_sums.get(), offset};
+
+    std::vector<gpu::Stage> stages(1);
+    if (passes.empty()) {
+      stages.front().emplace_back(gpu::Clear{{current.working.get()}, zeroed_bytes_});
+    } else {
+      stages.front().emplace_back(gpu::Copy{on_device, on_host, bytes});
+    }
+    stages.insert(stages.end(), pass.stages.begin(), pass.stages.end());
+    stages.push_back({gpu::Copy{on_host, on_device, bytes}});
+    passes.push_back({device_.make_program(gpu::Queue::compute), pass.jobs});
+    passes.back().program->record(stages);
+  }
+  return passes;
+}
+
+}  // namespace acuity

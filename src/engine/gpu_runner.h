@@ -1,0 +1,62 @@
+// Runs jobs on a device, with buffers and programs for each slot of the ring.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/device_plan.h"
+#include "gpu/device.h"
+
+namespace acuity {
+
+// Different slots may be used by different threads at once.
+class GpuRunner {
+ public:
+  GpuRunner(gpu::Device& device, const WorkPlan& work, const FrameLayout& layout, std::vector<int> jobs,
+            int depth);
+  GpuRunner(const GpuRunner&) = delete;
+  GpuRunner& operator=(const GpuRunner&) = delete;
+  ~GpuRunner();
+
+  // Pinned memory for a slot's pictures.
+  [[nodiscard]] const gpu::Buffer& staging(int slot);
+  // Starts copying a frame, from the host or the device, into a slot.
+  void upload(int slot, const gpu::Buffer& frame);
+  // Runs all passes once the uploads of the slot and of the `history` before it are done, and writes the
+  // jobs' parts of `sums`.
+  void measure(int slot, int history, bool reported, std::span<u64> sums);
+
+ private:
+  struct Pass {
+    std::unique_ptr<gpu::Program> program;
+    std::vector<int> jobs;
+  };
+  // All but `pictures` is made on first use, which spreads the set-up over the workers.
+  struct Slot {
+    std::unique_ptr<gpu::Buffer> pictures;
+    std::unique_ptr<gpu::Buffer> staging;
+    std::unique_ptr<gpu::Buffer> working;
+    std::unique_ptr<gpu::Buffer> host_sums;
+    std::unique_ptr<gpu::Program> upload;
+    const gpu::Buffer* upload_source = nullptr;
+    std::array<std::optional<std::vector<Pass>>, 2> passes;  // for a frame that is not, and is, reported
+  };
+
+  Slot& slot_before(int slot, int frames_back) {
+    return slots_[(slot + slots_.size() - frames_back) % slots_.size()];
+  }
+  [[nodiscard]] DevicePlan make_plan(const DeviceAddresses& addresses, bool reported) const;
+  std::vector<Pass> record_passes(int slot, bool reported);
+
+  gpu::Device& device_;
+  const WorkPlan& work_;
+  const FrameLayout& layout_;
+  std::vector<int> jobs_;
+  std::size_t zeroed_bytes_ = 0;
+  std::size_t scratch_bytes_ = 0;
+  std::unique_ptr<gpu::Buffer> tables_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace acuity

@@ -1,0 +1,246 @@
+#include "engine/work_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "metrics/registry.h"
+
+namespace acuity {
+namespace {
+
+std::string_view key_of(const Output& output) { return output.key.empty() ? output.name : output.key; }
+
+// The metric that has an output with this key, if need be under `debug`.
+const MetricDefinition& find_provider(const Model& model, std::string_view key) {
+  constexpr Format kWithChroma{.width = 2, .height = 2};
+  for (const MetricDefinition& definition : all_metrics()) {
+    OptionValues all_outputs;
+    if (std::ranges::count(definition.options, "debug", &OptionSpec::name) != 0)
+      all_outputs["debug"] = "true";
+    const Options options(definition.name, definition.options, all_outputs);
+    if (std::ranges::count(definition.outputs(options, kWithChroma), key, key_of) != 0) return definition;
+  }
+  throw Error(ErrorKind::model,
+              fmt::format("model {} reads '{}', which no feature provides", model.label(), key));
+}
+
+class Planner {
+ public:
+  Planner(const Format& format, const Settings& settings) : settings_(settings) {
+    plan_.format = format;
+    plan_.encodes = settings.encodes;
+  }
+
+  WorkPlan run() && {
+    std::vector<std::vector<Instance>> model_inputs;
+    for (const Model& model : settings_.models) model_inputs.push_back(request_inputs(model));
+    for (const FeatureRequest& feature : settings_.features) {
+      request(find_metric(without_backend(feature.name)), feature.options, settings_.lenient_options);
+    }
+    create_jobs();
+    add_feature_columns();
+    if (settings_.predict) add_models(model_inputs);
+    return std::move(plan_);
+  }
+
+ private:
+  struct Instance {
+    int metric;
+    int variant;
+    bool operator==(const Instance&) const = default;
+  };
+
+  void warn(const std::string& text) { index_among(plan_.warnings, text); }
+
+  // "vif_vulkan" names a back end, and the metric vif.
+  std::string_view without_backend(std::string_view name) {
+    const std::size_t split = name.rfind('_');
+    const auto backend =
+        split == std::string_view::npos ? std::nullopt : parse_backend(name.substr(split + 1));
+    if (!backend || backend == Backend::automatic || backend == Backend::cpu) return name;
+    for (const Backend chosen : {settings_.backend, plan_.named_backend}) {
+      if (chosen == Backend::automatic || chosen == backend) continue;
+      throw Error(ErrorKind::usage, fmt::format("feature {} asks for the {} back end, but this run uses {}",
+                                                name, to_string(*backend), to_string(chosen)));
+    }
+    const MetricDefinition& definition = find_metric(name.substr(0, split));
+    if (!definition.runs_on_gpu) {
+      throw Error(ErrorKind::option,
+                  fmt::format("there is no feature {}: {} runs on the CPU only", name, definition.name));
+    }
+    plan_.named_backend = *backend;
+    return definition.name;
+  }
+
+  OptionValues known_options(const MetricDefinition& definition, OptionValues values) {
+    std::erase_if(values, [&](const auto& entry) {
+      if (std::ranges::count(definition.options, entry.first, &OptionSpec::name) != 0) return false;
+      warn(fmt::format("{} has no option '{}', which is ignored", definition.name, entry.first));
+      return true;
+    });
+    return values;
+  }
+
+  Instance request(const MetricDefinition& definition, const OptionValues& values, bool lenient) {
+    const Options options(definition.name, definition.options,
+                          lenient ? known_options(definition, values) : values);
+    auto metric = std::ranges::find(plan_.metrics, &definition, &PlannedMetric::definition);
+    if (metric == plan_.metrics.end()) metric = plan_.metrics.insert(metric, {.definition = &definition});
+
+    auto variant = std::ranges::find(metric->variants, options.suffix(), &Options::suffix);
+    if (variant == metric->variants.end()) variant = metric->variants.insert(variant, options);
+    for (const std::string_view option : variant->merge(options)) {
+      warn(fmt::format("{} is requested twice with different values of {}; the first is used",
+                       definition.name, option));
+    }
+    const Instance instance{static_cast<int>(metric - plan_.metrics.begin()),
+                            static_cast<int>(variant - metric->variants.begin())};
+    index_among(instances_, instance);
+    return instance;
+  }
+
+  std::vector<Instance> request_inputs(const Model& model) {
+    const auto& overloads = model.settings().overloads;
+    std::set<std::string_view> used;
+    std::vector<Instance> inputs;
+    for (const ModelInput& input : model.inputs()) {
+      const MetricDefinition& definition = find_provider(model, input.feature);
+      used.insert(definition.name);
+      // A model file is not the user's typing, so its unknown options only warn.
+      OptionValues values = known_options(definition, input.options);
+      if (const auto overload = overloads.find(definition.name); overload != overloads.end()) {
+        for (const auto& [name, value] : overload->second) values[name] = value;
+      }
+      inputs.push_back(request(definition, values, settings_.lenient_options));
+    }
+    for (const auto& [metric, values] : overloads) {
+      if (used.contains(metric)) continue;
+      const std::string_view name = settings_.lenient_options ? metric : find_metric(metric).name;
+      warn(fmt::format("model {} does not use {}, so the options given for it are ignored", model.label(),
+                       name));
+    }
+    return inputs;
+  }
+
+  void create_jobs() {
+    Needs& all = plan_.needs;
+    std::size_t sums = 0;
+    for (PlannedMetric& planned : plan_.metrics) {
+      planned.metric = planned.definition->create(plan_.format, planned.variants);
+      const Needs& needs = planned.needs = planned.metric->needs();
+      planned.first_job = static_cast<int>(plan_.jobs.size());
+      for (int encode = 0; encode < (needs.distorted.any() ? plan_.encodes : 1); ++encode) {
+        plan_.jobs.push_back({static_cast<int>(&planned - plan_.metrics.data()), encode, sums,
+                              static_cast<std::size_t>(needs.sums)});
+        sums += needs.sums;
+      }
+      all.reference |= needs.reference;
+      all.distorted |= needs.distorted;
+      all.history = std::max(all.history, needs.history);
+      all.sums_before = std::max(all.sums_before, needs.sums_before);
+      all.sums_after = std::max(all.sums_after, needs.sums_after);
+    }
+    all.sums = static_cast<int>(sums);
+  }
+
+  [[nodiscard]] std::vector<Output> outputs_of(Instance instance) const {
+    const PlannedMetric& planned = plan_.metrics[instance.metric];
+    return planned.definition->outputs(planned.variants[instance.variant], plan_.format);
+  }
+
+  [[nodiscard]] bool is_taken(const std::string& name) const {
+    return std::ranges::any_of(
+        plan_.columns, [&](const Column& column) { return column.name == name || column.key == name; });
+  }
+
+  int add_column(Column column) {
+    plan_.columns.push_back(std::move(column));
+    return static_cast<int>(plan_.columns.size()) - 1;
+  }
+
+  // Returns -1 where an earlier variant has the name, which happens for outputs that take no suffix.
+  int add_feature_column(const Output& output, const std::string& suffix) {
+    const bool plain = suffix.empty() || !output.takes_suffix;
+    const std::string name = plain ? output.name : output.name + suffix;
+    if (!is_taken(name)) return add_column({name, plain ? std::string(key_of(output)) : name});
+    warn(fmt::format("two requests both give {}; the first is reported", name));
+    return -1;
+  }
+
+  void add_feature_columns() {
+    constexpr int kLastArrival = 2;
+    for (int arrival = 0; arrival <= kLastArrival; ++arrival) {
+      for (const Instance instance : instances_) {
+        PlannedMetric& planned = plan_.metrics[instance.metric];
+        const std::vector<Output> outputs = outputs_of(instance);
+        planned.columns.resize(planned.variants.size());
+        std::vector<int>& columns = planned.columns[instance.variant];
+        columns.resize(outputs.size());
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+          if (outputs[i].arrival != arrival) continue;
+          columns[i] = add_feature_column(outputs[i], planned.variants[instance.variant].suffix());
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] int input_column(const Model& model, std::string_view key, Instance instance) const {
+    const PlannedMetric& planned = plan_.metrics[instance.metric];
+    const std::vector<Output> outputs = outputs_of(instance);
+    const auto output = std::ranges::find(outputs, key, key_of);
+    const int column =
+        output == outputs.end() ? -1 : planned.columns[instance.variant][output - outputs.begin()];
+    if (column >= 0) return column;
+    throw Error(ErrorKind::unsupported,
+                fmt::format("model {} reads {}, which {} does not give with these options on {} pictures",
+                            model.label(), key, planned.definition->name, to_string(plan_.format)));
+  }
+
+  void add_model_column(PlannedModel& planned, const std::string& name) {
+    if (is_taken(name)) {
+      throw Error(ErrorKind::usage, fmt::format("two scores are named '{}'; give model {} another name", name,
+                                                planned.model.label()));
+    }
+    planned.output_columns.push_back(add_column({name, name}));
+  }
+
+  // All main scores come before the members and statistics of any collection.
+  void add_models(const std::vector<std::vector<Instance>>& model_inputs) {
+    for (std::size_t m = 0; m < settings_.models.size(); ++m) {
+      const Model& model = settings_.models[m];
+      plan_.models.push_back({model});
+      for (std::size_t i = 0; i < model.inputs().size(); ++i) {
+        plan_.models.back().input_columns.push_back(
+            input_column(model, model.inputs()[i].feature, model_inputs[m][i]));
+      }
+      add_model_column(plan_.models.back(), model.outputs().front());
+    }
+    for (PlannedModel& planned : plan_.models) {
+      for (const std::string& name : planned.model.outputs().subspan(1)) add_model_column(planned, name);
+    }
+  }
+
+  const Settings& settings_;
+  WorkPlan plan_;
+  std::vector<Instance> instances_;  // in order of first request
+};
+
+void require(bool holds, const char* rule) {
+  if (!holds) throw Error(ErrorKind::usage, rule);
+}
+
+}  // namespace
+
+WorkPlan make_work_plan(const Format& format, const Settings& settings) {
+  validate(format);
+  require(settings.encodes >= 1, "there must be at least one encode");
+  require(settings.subsample >= 1, "the subsampling factor must be at least 1");
+  require(settings.threads >= 0, "the number of threads must not be negative");
+  require(settings.range.first >= 0 && settings.range.first < settings.range.end,
+          "a frame range must start at 0 or later, and end after it starts");
+  return Planner(format, settings).run();
+}
+
+}  // namespace acuity

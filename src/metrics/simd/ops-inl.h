@@ -1,0 +1,122 @@
+// Vector operations that Highway 1.0 lacks. Included once for each target, after hwy/highway.h.
+#if defined(ACUITY_METRICS_SIMD_OPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ACUITY_METRICS_SIMD_OPS_INL_H
+#undef ACUITY_METRICS_SIMD_OPS_INL_H
+#else
+#define ACUITY_METRICS_SIMD_OPS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "core/numbers.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace acuity::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Whole vectors. Their width is known at compile time on every target that Acuity builds.
+using VI16 = hn::Vec<hn::ScalableTag<i16>>;
+using VU16 = hn::Vec<hn::ScalableTag<u16>>;
+using VI32 = hn::Vec<hn::ScalableTag<i32>>;
+using VU32 = hn::Vec<hn::ScalableTag<u32>>;
+using VI64 = hn::Vec<hn::ScalableTag<i64>>;
+using VU64 = hn::Vec<hn::ScalableTag<u64>>;
+using VF32 = hn::Vec<hn::ScalableTag<f32>>;
+inline constexpr hn::ScalableTag<i16> kI16;
+inline constexpr hn::ScalableTag<u16> kU16;
+inline constexpr hn::ScalableTag<i32> kI32;
+inline constexpr hn::ScalableTag<u32> kU32;
+inline constexpr hn::ScalableTag<i64> kI64;
+inline constexpr hn::ScalableTag<u64> kU64;
+inline constexpr hn::ScalableTag<f32> kF32;
+inline constexpr int kLanes16 = hn::MaxLanes(kI16);
+inline constexpr int kLanes32 = hn::MaxLanes(kI32);
+
+// One vector of 16-bit lanes from 8- or 16-bit samples.
+HWY_INLINE VU16 load_samples(const u8* from) {
+  return hn::PromoteTo(kU16, hn::LoadU(hn::Rebind<u8, decltype(kU16)>(), from));
+}
+HWY_INLINE VU16 load_samples(const u16* from) { return hn::LoadU(kU16, from); }
+
+// Two 16-bit values in one 32-bit lane.
+constexpr i32 pack_pair(int even, int odd) {
+  return static_cast<i32>((static_cast<u32>(even) & 0xffff) | static_cast<u32>(odd) << 16);
+}
+
+// Sums of products of signed 16-bit pairs, modulo 2^32.
+class PairSum {
+ public:
+  HWY_INLINE explicit PairSum(VI32 start) : sum_(start), other_(hn::Zero(kI32)) {
+#if HWY_ARCH_ARM
+    // NEON holds products of lower and upper halves, and pairs them up at the end.
+    start_ = start;
+    sum_ = other_;
+#endif
+  }
+
+  // Adds a[2i] * b[2i] + a[2i + 1] * b[2i + 1] to lane i.
+  template <class A, class B>
+  HWY_INLINE void add(A a, B b) {
+#if HWY_TARGET == HWY_AVX3_DL
+    // Highway 1.0 checks for this instruction, but does not enable its intrinsic.
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum_.raw) : "v"(b.raw), "vm"(a.raw));
+#else
+    sum_ = hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, a), hn::BitCast(kI16, b), sum_, other_);
+#endif
+  }
+
+  [[nodiscard]] HWY_INLINE VI32 total() const {
+#if HWY_ARCH_ARM
+    return hn::Add(start_, hn::RearrangeToOddPlusEven(sum_, other_));
+#else
+    return hn::RearrangeToOddPlusEven(sum_, other_);
+#endif
+  }
+
+ private:
+  VI32 sum_;
+  VI32 other_;
+#if HWY_ARCH_ARM
+  VI32 start_;
+#endif
+};
+
+template <class A, class B>
+HWY_INLINE VI32 multiply_pairs(A a, B b) {
+  PairSum sum(hn::Zero(kI32));
+  sum.add(a, b);
+  return sum.total();
+}
+
+// Each 32-bit lane takes the low halves of the same lane of `first` and of `second`, in that order.
+// With high_halves() this is a 2x2 transposition, which never crosses a lane.
+template <class V>
+HWY_INLINE VU16 low_halves(V first, V second) {
+  return hn::OddEven(hn::BitCast(kU16, hn::ShiftLeft<16>(hn::BitCast(kU32, second))),
+                     hn::BitCast(kU16, first));
+}
+template <class V>
+HWY_INLINE VU16 high_halves(V first, V second) {
+  return hn::OddEven(hn::BitCast(kU16, second),
+                     hn::BitCast(kU16, hn::ShiftRight<16>(hn::BitCast(kU32, first))));
+}
+
+// Moves the odd 32-bit lanes to where hn::MulEven reads them.
+template <class V>
+HWY_INLINE V odd_lanes(V v) {
+  return hn::BitCast(hn::DFromV<V>(), hn::ShiftRight<32>(hn::BitCast(kU64, v)));
+}
+
+// Adds all 32-bit lanes to 64-bit ones.
+HWY_INLINE VU64 add_widened(VU64 sum, VU32 v) {
+  const VU64 pairs = hn::BitCast(kU64, v);
+  return hn::Add(hn::Add(sum, hn::ShiftRight<32>(pairs)), hn::And(pairs, hn::Set(kU64, 0xffffffff)));
+}
+
+HWY_INLINE u64 sum_of_lanes(VU64 v) { return hn::GetLane(hn::SumOfLanes(kU64, v)); }
+
+}  // namespace acuity::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
