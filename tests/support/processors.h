@@ -1,0 +1,64 @@
+// Runs metrics on each SIMD level and GPU back end, and holds them to the scalar reference.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <memory>
+#include <ostream>
+
+#include "acuity/scorer.h"
+#include "gpu/device.h"
+#include "metrics/simd/level.h"
+#include "support/clips.h"
+
+namespace acuity::test {
+
+struct Processor {
+  Backend backend = Backend::cpu;
+  SimdLevel level = SimdLevel::reference;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Processor& processor);
+
+// Every SIMD level of this machine, and every GPU back end whether or not it can run here.
+[[nodiscard]] std::vector<Processor> fast_processors();
+
+// The first device of a back end, opened once; null if there is none. With ACUITY_TEST_BACKENDS=cuda,vulkan
+// in the environment, a back end that is listed and missing throws.
+[[nodiscard]] std::shared_ptr<gpu::Device> shared_device(Backend backend);
+
+struct ClipScores {
+  std::vector<std::string> names;
+  std::vector<i64> frames;
+  std::vector<std::vector<double>> rows;  // for each of `frames`
+  std::vector<std::vector<u64>> sums;     // for each frame that has all its history
+  std::map<std::string, double> aggregates;
+
+  [[nodiscard]] double at(std::size_t row, std::string_view name) const;
+};
+
+// Pushes the frames that the settings need. The processor replaces their choice of back end.
+[[nodiscard]] ClipScores score_clip(const Clip& clip, Settings settings, const Processor& processor = {});
+[[nodiscard]] ClipScores score_features(const Clip& clip, const std::vector<FeatureRequest>& features,
+                                        const Processor& processor = {});
+
+enum class Match {
+  sums,    // and so the scores
+  scores,  // for metrics whose sums also carry working data
+};
+
+// A fixture whose tests run on each of fast_processors(), and skip a GPU back end that is missing.
+class ProcessorTest : public testing::TestWithParam<Processor> {
+ protected:
+  void SetUp() override;
+  // Compares bits with the scalar reference's.
+  static void expect_reference_result(const Clip& clip, const std::vector<FeatureRequest>& features,
+                                      Match match = Match::sums);
+};
+
+#define ACUITY_ON_FAST_PROCESSORS(Fixture)                                                    \
+  INSTANTIATE_TEST_SUITE_P(On, Fixture, testing::ValuesIn(::acuity::test::fast_processors()), \
+                           testing::PrintToStringParamName())
+
+}  // namespace acuity::test
