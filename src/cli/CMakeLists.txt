@@ -3,7 +3,7 @@ add_library(acuity_cli STATIC
   request_strings.cpp run.cpp)
 target_link_libraries(acuity_cli PUBLIC acuity_input acuity_output)
 
-add_executable(acuity_command EXCLUDE_FROM_ALL main.cpp)
+add_executable(acuity_command main.cpp)
 set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)
 target_link_libraries(acuity_command PRIVATE acuity_cli)
 
