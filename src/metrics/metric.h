@@ -119,6 +119,9 @@ std::unique_ptr<Metric> create_metric(const Format& format, std::span<const Opti
   return std::make_unique<ConcreteMetric>(format, variants);
 }
 
+// The debug outputs of a ratio over scales: `name`, then _num and _den, then those two for each scale.
+void append_ratio_outputs(const std::string& name, int scales, std::vector<Output>& outputs);
+
 // These throw ErrorKind::unsupported, with the metric's name and what it needs.
 void require_size(std::string_view metric, const Format& format, int min_width, int min_height);
 void require_chroma(std::string_view metric, const Format& format);
