@@ -145,6 +145,9 @@ void settle_models(Request& request) {
   if (request.models.empty() && request.settings.predict) {
     request.models.push_back({.version = std::string(kDefaultModel)});
   }
+  if (request.models.empty() && request.settings.features.empty()) {
+    request.warnings.emplace_back("nothing is measured: -n needs a --feature or a --model");
+  }
   std::set<std::string_view> names;
   for (const ModelRequest& model : request.models) {
     if (!names.insert(model.settings.name).second) {

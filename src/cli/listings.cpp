@@ -43,8 +43,7 @@ std::string describe_models(std::span<const BuiltinModelInfo> models) {
   for (const BuiltinModelInfo& model : models) width = std::max(width, model.version.size());
   std::string text;
   for (const BuiltinModelInfo& model : models) {
-    text += fmt::format("{:{}}  {}{}{}\n", model.version, width, model.summary,
-                        model.version == kDefaultModel ? " (default)" : "",
+    text += fmt::format("{:{}}  {}{}\n", model.version, width, model.summary,
                         model.available ? "" : " (not installed)");
   }
   return text;
