@@ -1,0 +1,203 @@
+#include "cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include "cli/flags.h"
+#include "cli/request_strings.h"
+#include "core/refusal.h"
+#include "input/scratch_folder.h"
+
+namespace acuity::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Request parse_bare(const std::string& line, bool as_libvmaf = false) {
+  std::vector<std::string> words;
+  std::istringstream stream(line);
+  for (std::string word; stream >> word;) words.push_back(word);
+  return parse_command_line(words, as_libvmaf);
+}
+
+Request parse(const std::string& line, bool as_libvmaf = false) {
+  return parse_bare("-r ref -d dis " + line, as_libvmaf);
+}
+
+// The models and features, with options in alphabetical order.
+std::string wanted(const Request& request) {
+  std::string text;
+  for (const ModelRequest& model : request.models) text += model.version + '>' + model.settings.name + ' ';
+  for (const FeatureRequest& feature : request.settings.features) {
+    text += feature.name;
+    for (const auto& [name, value] : feature.options) text += fmt::format(":{}={}", name, value);
+    text += ' ';
+  }
+  return text;
+}
+
+TEST(CommandLine, Defaults) {
+  const Request request = parse("");
+  EXPECT_EQ(wanted(request), "vmaf_v0.6.1>vmaf ");
+  EXPECT_EQ(request.settings.threads, 0);
+  EXPECT_EQ(request.settings.backend, Backend::automatic);
+  EXPECT_FALSE(request.log || request.precision || request.inputs.raw_format || request.inputs.frame_limit);
+  EXPECT_FALSE(request.settings.lenient_options);
+  EXPECT_TRUE(parse("", true).settings.lenient_options);
+  EXPECT_EQ(wanted(parse("-n")), "");
+  EXPECT_THAT(parse("-n --json").warnings,
+              ElementsAre(HasSubstr("nothing is measured"), HasSubstr("no log")));
+}
+
+TEST(CommandLine, FollowsGetopt) {
+  const Request request =
+      parse_bare("-qnrone --dist=two -w8 -h 6 --pixel-format 422 --bitd 10 --js -c x -o log");
+  EXPECT_TRUE(request.quiet);
+  EXPECT_FALSE(request.settings.predict);
+  EXPECT_EQ(request.inputs.reference.path, "one");
+  EXPECT_EQ(request.inputs.distorted.path, "two");
+  EXPECT_EQ(request.inputs.raw_format, (Format{8, 6, 10, Chroma::yuv422}));
+  EXPECT_EQ(request.log.value().format, LogFormat::json);
+  EXPECT_EQ(parse("--json --sub -o log").log.value().format, LogFormat::sub);
+  EXPECT_EQ(parse("--frame-c 3 -r last").inputs.reference.path, "last");
+}
+
+TEST(CommandLine, LibvmafsAbbreviationsOutliveNewFlags) {
+  const Request request = parse_bare("--r one --d two --w 8 --he 6 --p 444 --b 12 --no");
+  EXPECT_EQ(request.inputs.distorted.path, "two");
+  EXPECT_EQ(request.inputs.raw_format, (Format{8, 6, 12, Chroma::yuv444}));
+  EXPECT_FALSE(request.settings.predict);
+  EXPECT_EQ(parse_bare("--v --whatever").action, Action::version);
+}
+
+TEST(CommandLine, NumbersAreCLiterals) {
+  EXPECT_EQ(parse("--cpumask -1").settings.cpu_mask, 0xFFFFFFFF);
+  EXPECT_EQ(parse("--cpumask 0x18").settings.cpu_mask, 24);
+  EXPECT_EQ(parse("--frame_cnt 010").inputs.frame_limit, 8);
+  EXPECT_EQ(parse("--frame_cnt 5 --frame_cnt 0").inputs.frame_limit, std::nullopt);
+  EXPECT_EQ(parse("--threads 0").settings.threads, 1);
+  EXPECT_EQ(parse("--threads 7").settings.threads, 7);
+  EXPECT_EQ(parse("--subsample 0").settings.subsample, 1);
+  EXPECT_EQ(parse("--precision max").precision, 17);
+  EXPECT_EQ(parse("--precision 4 --precision legacy").precision, std::nullopt);
+}
+
+TEST(CommandLine, TheProgramsNameDecidesOnDashAndExtension) {
+  EXPECT_EQ(parse("-o a.JSON").log.value().format, LogFormat::json);
+  EXPECT_EQ(parse("-o a.csv").log.value().format, LogFormat::csv);
+  EXPECT_EQ(parse("-o a.txt").log.value().format, LogFormat::xml);
+  EXPECT_EQ(parse("-o a.json --xml").log.value().format, LogFormat::xml);
+  EXPECT_EQ(parse("-o a.json", true).log.value().format, LogFormat::xml);
+  EXPECT_EQ(parse("-o -").log.value().path, std::nullopt);
+  EXPECT_EQ(parse("-o -", true).log.value().path, "-");
+  EXPECT_EQ(parse("-d -").inputs.distorted.path, std::nullopt);
+  EXPECT_EQ(parse("-d -", true).inputs.distorted.path, "-");
+}
+
+TEST(CommandLine, ChoosesTheBackEnd) {
+  EXPECT_EQ(parse("--gpumask 1").settings.backend, Backend::cpu);
+  EXPECT_EQ(parse("--gpumask 0").settings.backend, Backend::automatic);
+  EXPECT_EQ(parse("--gpumask 1 --backend cuda").settings.backend, Backend::cuda);
+  EXPECT_EQ(parse("--no_cuda").settings.backend, Backend::cpu);
+  EXPECT_EQ(parse("--backend cuda --device 1").settings.device, 1);
+  const Settings vulkan = parse("--no_cuda --vulkan_device 2").settings;
+  EXPECT_EQ(vulkan.backend, Backend::vulkan);
+  EXPECT_EQ(vulkan.device, 2);
+}
+
+TEST(CommandLine, MistakesAreUsageErrorsThatNameTheCause) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"--treads 2", "unknown flag '--treads'; did you mean 'threads'?"},
+      {"--frame_skip=2", "ambiguous: --frame_skip_ref, --frame_skip_dist"},
+      {"-qz", "unknown flag '-z'"},
+      {"stray -q", "'stray' belongs to no flag"},
+      {"--json=yes", "--json takes no value"},
+      {"--output", "--output needs a value"},
+      {"-h", "--help"},
+      {"--threads 2x", "bad --threads '2x'"},
+      {"--subsample=", "whole number"},
+      {"-w 64 -b 8", "needs --height --pixel_format;"},
+      {"-w 16385", "1 to 16384"},
+      {"-p 411", "420, 422, 444"},
+      {"-b 17", "8 to 16"},
+      {"--precision 18", "1 to 17"},
+      {"--backend metal", "auto, cpu, cuda"},
+      {"--backend cuda --no_cuda", "--no_cuda forbids"},
+      {"--backend cpu --vulkan_device 0", "contradicts"},
+      {"-r - -d -", "standard input"},
+      {"--aom_ctc proposed", "v1.0 to v7.0"},
+      {"--nflx_ctc v2.0", "only version"},
+      {"--aom_ctc v1.0 -m version=x", "two models are named 'vmaf'"},
+      {"-m name=x", "version=NAME or path=FILE"},
+      {"-m vmaf_v0.6.1", "write version=vmaf_v0.6.1"},
+      {"-m version=x:", "empty"},
+      {"-m version=x:name=", "'name' needs a value"},
+      {"-m version=x:disable_clp", "did you mean 'disable_clip'"},
+      {"--feature psnr=enable_mse", "'enable_mse' needs a value"},
+      {"--feature psnr=a=1::b=2", "missing"},
+      {"--feature name=psnr", "write METRIC"},
+  };
+  for (const auto& bad : cases) {
+    EXPECT_THAT([&] { parse(bad.first); }, is_refused(ErrorKind::usage, bad.second)) << bad.first;
+  }
+  EXPECT_THAT([] { parse_bare("-r x"); }, is_refused(ErrorKind::usage, "-d FILE"));
+}
+
+TEST(CommandLine, HelpFitsATerminalAndNamesEveryFlag) {
+  const std::string help = help_text("acuity");
+  std::istringstream lines(help);
+  for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 80) << line;
+  for (const FlagGroup& group : flag_groups()) {
+    for (const Flag& flag : group.flags)
+      EXPECT_THAT(help, HasSubstr(fmt::format("{} {}", flag.name, flag.argument)));
+  }
+}
+
+TEST(Presets, Expand) {
+  const std::string v1 =
+      "vmaf_v0.6.1>vmaf vmaf_v0.6.1neg>vmaf_neg psnr:enable_apsnr=true:min_sse=0.5:reduced_hbd_peak=true "
+      "ciede "
+      "float_ssim:clip_db=true:enable_db=true float_ms_ssim:clip_db=true:enable_db=true psnr_hvs ";
+  for (int version = 1; version <= 6; ++version) {
+    const Request request = parse(fmt::format("--aom_ctc v{}.0", version));
+    EXPECT_EQ(wanted(request), version < 3 ? v1 : v1 + "cambi ");
+    EXPECT_EQ(request.inputs.match_depths, version == 6);
+  }
+  EXPECT_THAT(wanted(parse("--aom_ctc v7.0")),
+              HasSubstr("ciede float_ssim:clip_db=true:enable_db=true:scale=1 "));
+  EXPECT_THAT(wanted(parse("--feature float_ssim --aom_ctc v7.0")),
+              HasSubstr("vmaf_neg float_ssim:clip_db=true:enable_db=true:scale=1 psnr"));
+  EXPECT_EQ(wanted(parse("--nflx_ctc v1.0")),
+            "vmaf_4k_v0.6.1>vmaf vmaf_4k_v0.6.1neg>vmaf_neg psnr:enable_apsnr=true:enable_chroma=true "
+            "float_ssim:clip_db=true:enable_db=true cambi ");
+}
+
+TEST(ModelString, HoldsFlagsAndOverloads) {
+  std::vector<std::string> warnings;
+  const ModelRequest model = parse_model_string(
+      "version=v:name=neg:disable_clip:enable_transform=yes:vif.a=1:vif.b=0.5:adm.c=true", warnings);
+  EXPECT_EQ(model.version, "v");
+  EXPECT_EQ(model.settings.name, "neg");
+  EXPECT_TRUE(model.settings.disable_clip);
+  EXPECT_FALSE(model.settings.enable_transform);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("enable_transform=yes")));
+  EXPECT_EQ(model.settings.overloads.at("vif"), (OptionValues{{"a", "1"}, {"b", "0.5"}}));
+  EXPECT_EQ(model.settings.overloads.at("adm"), (OptionValues{{"c", "true"}}));
+}
+
+TEST(ModelString, APathMayHoldColons) {
+  const ScratchFolder folder;
+  std::vector<std::string> warnings;
+  for (const std::string& path : {folder.write("12:30.json", ""), folder.write("a:name=b::c.d=e", ""),
+                                  std::string("C:\\absent\\model.json")}) {
+    const ModelRequest model = parse_model_string("path=" + path + ":name=x:disable_clip", warnings);
+    EXPECT_EQ(model.path, path);
+    EXPECT_EQ(model.settings.name, "x");
+    EXPECT_TRUE(model.settings.disable_clip);
+  }
+  EXPECT_THAT([&] { (void)parse_model_string("path=" + folder.path("12:30.json:disable_clp"), warnings); },
+              is_refused(ErrorKind::usage, "did you mean"));
+}
+
+}  // namespace
+}  // namespace acuity::test
