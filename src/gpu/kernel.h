@@ -6,6 +6,7 @@
 // Parameter headers are also GLSL, which spells these differently.
 #define CONST inline constexpr
 #define FN inline
+#define CONSTANT_FN constexpr
 
 namespace acuity {
 

@@ -1,5 +1,6 @@
 // Compiles the kernel file kernel.k for CUDA. docs/kernels.md describes the primitives.
 #define FN __device__ __forceinline__
+#define CONSTANT_FN FN
 #define CONST static constexpr
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")

@@ -22,6 +22,7 @@
 #define Address uint64_t
 
 #define FN
+#define CONSTANT_FN
 #define CONST const
 #define OUT(T) out T
 #define INOUT(T) inout T
