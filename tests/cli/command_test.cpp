@@ -203,6 +203,19 @@ TEST_F(Command, PrintsTheScoreAndTheDeviceWhenRedirected) {
   }
 }
 
+TEST_F(Command, ACollectionAlsoPrintsItsConfidenceInterval) {
+  // The inputs are alike, so psnr_y is 60 and the members give 60 and 180.
+  const auto member = [](const char* weight) {
+    std::string model = kModel;
+    model.replace(model.find("1:2"), 3, weight);
+    return model.insert(model.find("LIBSVM"), "BOOTSTRAP_");
+  };
+  folder.write("many",
+               fmt::format(R"({{"0": {}, "1": {}, "2": {}}})", member("1:5"), member("1:1"), member("1:3")));
+  EXPECT_EQ(run("acuity -q -r ref -d ref -m path=many --precision 6").out,
+            "many: 300\nmany: 120, ci.p95: [63, 177], stddev: 60\n");
+}
+
 TEST_F(Command, CalledAsVmafItKeepsLibvmafsHabits) {
   const Outcome outcome = run("cp dis ./-; vmaf -n -r ref -d - --feature psnr=bogus=1 -o log.json");
   EXPECT_EQ(outcome.code, 0);
