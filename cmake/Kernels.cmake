@@ -24,9 +24,11 @@ endif()
 set(ACUITY_KERNEL_DIR ${PROJECT_BINARY_DIR}/generated/kernels)
 set(ACUITY_PRELUDE_DIR ${PROJECT_SOURCE_DIR}/src/gpu/prelude)
 
+# Optimising is left to the driver. glslc's -O drops EXACT from the copies that it makes of an unrolled loop's
+# body, and then fuses their products and sums.
 function(_acuity_compile_spirv output folder variant)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${ACUITY_GLSLC} --target-env=vulkan1.2 -O -Werror -I${PROJECT_SOURCE_DIR}/src -I${folder}
+    COMMAND ${ACUITY_GLSLC} --target-env=vulkan1.2 -O0 -Werror -I${PROJECT_SOURCE_DIR}/src -I${folder}
       -DVARIANT=${variant} -MD -MF ${output}.d -o ${output} ${ACUITY_PRELUDE_DIR}/vulkan.comp
     DEPFILE ${output}.d VERBATIM)
 endfunction()
