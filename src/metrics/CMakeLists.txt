@@ -12,7 +12,7 @@ else()
   message(FATAL_ERROR "Acuity builds for x86-64 and AArch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
-target_sources(acuity PRIVATE metric.cpp registry.cpp simd/level.cpp)
+target_sources(acuity PRIVATE metric.cpp registry.cpp resampling.cpp simd/level.cpp)
 
 # acuity_add_metric(<name>... SOURCES <file>...)
 # For each name, the sources define `MetricDefinition acuity::define_<name>()`.
