@@ -5,71 +5,21 @@
 #include <utility>
 
 #include "kernels/motion_difference.h"
+#include "metrics/motion/series.h"
 
 namespace acuity {
 namespace motion {
 namespace {
 
 struct Variant {
-  explicit Variant(const Options& options)
-      : distance(options.flag("motion_five_frame_window") ? 2 : 1),
-        force_zero(options.flag("motion_force_zero")),
-        moving_average(options.flag("motion_moving_average")),
-        debug(options.flag("debug")),
-        blend_factor(options.number("motion_blend_factor")),
-        blend_offset(options.number("motion_blend_offset")),
-        weight(options.number("motion_fps_weight")),
-        limit(options.number("motion_max_val")) {}
+  explicit Variant(const Options& options) : settings(options), debug(options.flag("debug")) {
+    settings.distance = options.flag("motion_five_frame_window") ? 2 : 1;
+    settings.moving_average = options.flag("motion_moving_average");
+  }
 
-  int distance;  // between the two frames of a difference
-  bool force_zero;
-  bool moving_average;
+  SeriesSettings settings;
   bool debug;
-  double blend_factor;
-  double blend_offset;
-  double weight;
-  double limit;
   int sum = 0;  // index
-};
-
-// The scores of any frame in a window, for one variant.
-class Series {
- public:
-  Series(const Variant& variant, const SumWindow& window, double pixels)
-      : variant_(variant), window_(window), pixels_(pixels) {}
-
-  [[nodiscard]] double mean_difference(i64 frame) const {
-    if (frame < variant_.distance || variant_.force_zero) return 0;
-    const auto sum = static_cast<double>(window_.at(frame)[variant_.sum]);
-    return std::min(sum / 256 / pixels_ * variant_.weight, variant_.limit);
-  }
-
-  // The smaller of two neighbouring differences, which hides a scene cut.
-  [[nodiscard]] double motion2(i64 frame) const {
-    if (frame < variant_.distance) return 0;
-    if (!window_.has(frame + 1)) return mean_difference(frame);
-    const i64 earlier = frame + 1 - variant_.distance;
-    if (earlier < variant_.distance) return mean_difference(frame + 1);
-    return std::min(mean_difference(earlier), mean_difference(frame + 1));
-  }
-
-  [[nodiscard]] double motion3(i64 frame) const {
-    if (!variant_.moving_average || frame < variant_.distance) return blended(frame);
-    return (blended(frame) + blended(frame - 1)) / 2;
-  }
-
- private:
-  // The leading frames, which have no difference of their own, take the first one that exists.
-  [[nodiscard]] double blended(i64 frame) const {
-    if (!window_.has(variant_.distance)) return 0;
-    const double value = frame < variant_.distance ? mean_difference(variant_.distance) : motion2(frame);
-    const double factor = variant_.blend_factor;
-    return std::min(value * factor + (1 - factor) * std::min(variant_.blend_offset, value), variant_.limit);
-  }
-
-  const Variant& variant_;
-  const SumWindow& window_;
-  double pixels_;
 };
 
 class MotionMeter final : public Meter {
@@ -95,7 +45,7 @@ class Motion final : public Metric {
   Motion(const Format& format, std::span<const Options> variants)
       : format_(format), variants_(variants.begin(), variants.end()) {
     for (Variant& variant : variants_) {
-      if (!variant.force_zero) variant.sum = index_among(distances_, variant.distance);
+      if (!variant.settings.force_zero) variant.sum = index_among(distances_, variant.settings.distance);
     }
   }
 
@@ -127,9 +77,14 @@ class Motion final : public Metric {
     }
   }
 
-  void score(int variant, const SumWindow& window, std::vector<double>& values) const override {
-    const Series series(variants_[variant], window, format_.width * format_.height);
-    values.insert(values.end(), variants_[variant].debug ? 2 : 1, series.mean_difference(window.frame()));
+  void score(int index, const SumWindow& window, std::vector<double>& values) const override {
+    const Variant& variant = variants_[index];
+    const Series series(variant.settings, window, [&](i64 frame) {
+      const double mean =
+          static_cast<double>(window.at(frame)[variant.sum]) / 256 / (format_.width * format_.height);
+      return std::min(mean * variant.settings.weight, variant.settings.limit);
+    });
+    values.insert(values.end(), variant.debug ? 2 : 1, series.difference(window.frame()));
     values.push_back(series.motion2(window.frame()));
     values.push_back(series.motion3(window.frame()));
   }
@@ -152,23 +107,15 @@ std::vector<Output> outputs(const Options& options, const Format& /*format*/) {
 }  // namespace motion
 
 MetricDefinition define_motion() {
-  return {.name = "motion",
-          .summary = "mean blurred difference between neighbouring reference frames",
-          .runs_on_gpu = true,
-          .options = {number_option("motion_blend_factor", "mbf", 1.0, {0, 1},
-                                    "share of motion above the offset that motion3 keeps"),
-                      number_option("motion_blend_offset", "mbo", 40.0, {0, 1000},
-                                    "motion above which motion3 is blended"),
-                      flag_option("motion_five_frame_window", "mffw",
-                                  "compare frames two apart, for high frame rates"),
-                      flag_option("motion_force_zero", "force_0", "report no motion"),
-                      number_option("motion_fps_weight", "mfw", 1.0, {0, 5}, "factor on all motion scores"),
-                      number_option("motion_max_val", "mmxv", 10000.0, {0, 10000},
-                                    "upper limit of all motion scores"),
-                      flag_option("motion_moving_average", "mma", "average motion3 over two frames"),
-                      debug_option()},
-          .outputs = motion::outputs,
-          .create = create_metric<motion::Motion>};
+  return {
+      .name = "motion",
+      .summary = "mean blurred difference between neighbouring reference frames",
+      .runs_on_gpu = true,
+      .options = motion::with_series_options(
+          {flag_option("motion_five_frame_window", "mffw", "compare frames two apart, for high frame rates"),
+           flag_option("motion_moving_average", "mma", "average motion3 over two frames"), debug_option()}),
+      .outputs = motion::outputs,
+      .create = create_metric<motion::Motion>};
 }
 
 }  // namespace acuity
