@@ -1,0 +1,86 @@
+// The lane types of a shared formula as whole vectors, with the operations of one_lane.k. Included once for
+// each target, after hwy/highway.h. The includer defines ACUITY_LANE_VECTORS, the number of vectors in a
+// value: with several, the processor overlaps their chains of dependent operations.
+#if defined(ACUITY_METRICS_LANES_VECTOR_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ACUITY_METRICS_LANES_VECTOR_INL_H
+#undef ACUITY_METRICS_LANES_VECTOR_INL_H
+#else
+#define ACUITY_METRICS_LANES_VECTOR_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "metrics/lanes/host_macros.h"
+#include "metrics/simd/ops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace acuity::vector_lanes::HWY_NAMESPACE {
+using namespace acuity::HWY_NAMESPACE;
+namespace {  // each includer has its own kVectors
+
+constexpr int kVectors = ACUITY_LANE_VECTORS;
+constexpr int kLanes = kVectors * kLanes32;
+
+// A number converts to either type, and fills every lane.
+struct Real {
+  Real() = default;
+  HWY_INLINE Real(f32 value) {
+    for (VF32& part : parts) part = hn::Set(kF32, value);
+  }
+  VF32 parts[kVectors];
+};
+
+struct Int {
+  Int() = default;
+  HWY_INLINE Int(i32 value) {
+    for (VI32& part : parts) part = hn::Set(kI32, value);
+  }
+  VI32 parts[kVectors];
+};
+
+struct Condition {
+  hn::Mask<hn::ScalableTag<f32>> parts[kVectors];
+};
+
+// Defines a function that gives `expression` as each part i of its result.
+#define ACUITY_EACH_PART(Result, signature, expression)                                      \
+  [[maybe_unused]] HWY_INLINE Result signature {                                             \
+    Result result;                                                                           \
+    _Pragma("GCC unroll 4") for (int i = 0; i < kVectors; ++i) result.parts[i] = expression; \
+    return result;                                                                           \
+  }
+
+// clang-format off
+ACUITY_EACH_PART(Real, operator+(Real a, Real b), hn::Add(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Real, operator-(Real a, Real b), hn::Sub(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Real, operator*(Real a, Real b), hn::Mul(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Real, min(Real a, Real b), hn::Min(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Real, max(Real a, Real b), hn::Max(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Real, abs(Real a), hn::Abs(a.parts[i]))
+ACUITY_EACH_PART(Condition, operator>(Real a, Real b), hn::Gt(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Condition, operator<(Real a, Real b), hn::Lt(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Real, pick(Condition c, Real a, Real b), hn::IfThenElse(c.parts[i], a.parts[i], b.parts[i]))
+
+ACUITY_EACH_PART(Int, operator+(Int a, Int b), hn::Add(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Int, operator-(Int a, Int b), hn::Sub(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Int, operator*(Int a, Int b), hn::Mul(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Int, operator&(Int a, Int b), hn::And(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Int, operator>>(Int a, int shift), hn::ShiftRightSame(a.parts[i], shift))
+ACUITY_EACH_PART(Int, min(Int a, Int b), hn::Min(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Int, load_int(const i32* aligned), hn::Load(kI32, aligned + i * kLanes32))
+
+ACUITY_EACH_PART(Real, to_real(Int a), hn::ConvertTo(kF32, a.parts[i]))
+ACUITY_EACH_PART(Int, to_int(Real a), hn::ConvertTo(kI32, a.parts[i]))
+ACUITY_EACH_PART(Int, real_bits(Real a), hn::BitCast(kI32, a.parts[i]))
+ACUITY_EACH_PART(Real, real_from_bits(Int a), hn::BitCast(kF32, a.parts[i]))
+// clang-format on
+
+#undef ACUITY_EACH_PART
+
+#include "metrics/lanes/roots.k"
+
+}  // namespace
+}  // namespace acuity::vector_lanes::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
