@@ -104,6 +104,25 @@ void sweep(Tridiagonal& matrix, int first, int last) {
   }
 }
 
+Vector eigenvalues(const Matrix& covariance) {
+  Matrix symmetric = covariance;
+  Tridiagonal matrix;
+  for (int k = 0; k < kOrder; ++k) {
+    matrix.diagonal[k] = symmetric[k][k];
+    if (k + 1 < kOrder) matrix.beside[k] = reflect_block(symmetric, k + 1);
+  }
+  int last = kOrder - 1;
+  for (int sweeps = 0; sweeps < kMaxSweeps; ++sweeps) {
+    deflate(matrix);
+    while (last > 0 && matrix.beside[last - 1] == 0) --last;
+    if (last == 0) break;
+    int first = last - 1;
+    while (first > 0 && matrix.beside[first - 1] != 0) --first;
+    sweep(matrix, first, last);
+  }
+  return matrix.diagonal;
+}
+
 // Fills the rows and columns of `mirror` from `first` on with the reflection that clears `column` below it.
 void form_reflection(Vector column, int first, Matrix& mirror) {
   column[first] += std::sqrt(dot(column, column, first));
@@ -133,24 +152,6 @@ Matrix covariance(const Moments& moments, int patches) {
     }
   }
   return matrix;
-}
-
-Vector eigenvalues(Matrix symmetric) {
-  Tridiagonal matrix;
-  for (int k = 0; k < kOrder; ++k) {
-    matrix.diagonal[k] = symmetric[k][k];
-    if (k + 1 < kOrder) matrix.beside[k] = reflect_block(symmetric, k + 1);
-  }
-  int last = kOrder - 1;
-  for (int sweeps = 0; sweeps < kMaxSweeps; ++sweeps) {
-    deflate(matrix);
-    while (last > 0 && matrix.beside[last - 1] == 0) --last;
-    if (last == 0) break;
-    int first = last - 1;
-    while (first > 0 && matrix.beside[first - 1] != 0) --first;
-    sweep(matrix, first, last);
-  }
-  return matrix.diagonal;
 }
 
 bool factorise(const Matrix& covariance, MultiplyRows multiply, Factors& factors) {

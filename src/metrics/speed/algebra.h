@@ -25,17 +25,14 @@ struct Moments {
 
 [[nodiscard]] Matrix covariance(const Moments& moments, int patches);
 
-// Unsorted.
-[[nodiscard]] Vector eigenvalues(Matrix symmetric);
-
 // Replaces the rows of `right` from `first` on by their product with the same rows and columns of `left`.
 // Each entry is summed from its first term to its last.
 using MultiplyRows = void (*)(const Matrix& left, Matrix& right, int first);
 
 struct Factors {
-  Vector eigenvalues;
-  Matrix rotation;  // orthogonal
-  Matrix triangle;  // rotation x covariance; only the upper triangle counts
+  Vector eigenvalues;  // unsorted
+  Matrix rotation;     // orthogonal
+  Matrix triangle;     // rotation x covariance; only the upper triangle counts
 };
 
 // Returns false if the covariance is singular.

@@ -3,7 +3,7 @@
 #include "metrics/speed/kernel_parameters.h"
 
 // Rows whose loads are in flight together.
-CONST i32 kBatch = VARIANT / 2 == 2 ? 1 : 9;
+CONST i32 kBatch = VARIANT / 2 == 0 ? 9 : VARIANT / 2 == 1 ? 5 : 1;
 
 struct Shared {
   f32 terms[kLowPassThreads];
