@@ -49,7 +49,8 @@ class Speed : public ProcessorTest {
  protected:
   // Singular planes would agree without reaching the second pass.
   static void expect_regular_result(const Clip& clip, const std::vector<FeatureRequest>& features) {
-    EXPECT_THAT(score_features(clip, features, GetParam()).rows.back(), testing::Each(testing::Gt(0)));
+    EXPECT_THAT(score_features(clip, features, {.level = choose_simd_level(0)}).rows.back(),
+                testing::Each(testing::Gt(0)));
     expect_reference_result(clip, features);
   }
 };
