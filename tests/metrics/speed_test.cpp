@@ -3,7 +3,7 @@
 #include <random>
 
 #include "core/refusal.h"
-#include "metrics/speed/measurement.h"
+#include "metrics/speed/exact.h"
 #include "support/processors.h"
 
 namespace acuity::test {
@@ -98,6 +98,19 @@ TEST_P(Speed, EqualsTheReferenceWhenAFactorCloseToOneCropsOrPads) {
 
 TEST_P(Speed, EqualsTheReferenceCloseToSingular) {
   for (const unsigned rarity : {3, 50, 200, 500}) expect_reference_result(noisy_bars(rarity, 1), {kBoth[0]});
+}
+
+// With this seed a V plane passes the tests for singularity, and yet gives a block a negative variance.
+TEST_P(Speed, AnUndefinedBlockGivesTheLimitForChromaAndZeroForChanges) {
+  Clip clip = noisy_bars(30, 122);
+  for (std::vector<OwnedPicture>* pictures : {&clip.reference, &clip.distorted}) {
+    paint(pictures->emplace_back(clip.format), 0, [](int /*x*/, int /*y*/) { return 128; });
+    paint(pictures->front(), 0, [&](int x, int y) { return pictures->front().get(2, x, y); });
+  }
+  const ClipScores scores =
+      score_features(clip, {kBoth[0], {"speed_temporal", {{"speed_sigma_nn", "0.19"}}}}, GetParam());
+  EXPECT_THAT(scores.rows[0], testing::ElementsAre(testing::Lt(45), 45, 45, 0));
+  EXPECT_EQ(scores.at(1, "speed_temporal_snn_0.19"), 0);
 }
 
 TEST_P(Speed, EqualsTheReferenceOnSamplesBeyondTheirDepth) {
