@@ -1,4 +1,3 @@
-#include <cfloat>
 #include <fstream>
 #include <random>
 
@@ -216,18 +215,6 @@ TEST(SpeedInput, IsRefusedWithWhatIsNeeded) {
 f32 random_float(std::mt19937& random, unsigned range) {
   const u32 exponent = 127 - range + random() % (2 * range + 1);
   return exact::f32_from_bits((random() & 0x807fffff) | exponent << 23);
-}
-
-TEST(SpeedArithmetic, DivisionIsCorrectlyRounded) {
-  std::mt19937 random(1);
-  for (int i = 0; i < 200000; ++i) {
-    const f32 dividend = random_float(random, 60);
-    const f32 divisor = i % 4 == 0 ? std::nextafter(dividend, 0.0F) : random_float(random, 60);
-    ASSERT_EQ(exact::divide(dividend, divisor), dividend / divisor) << dividend << " / " << divisor;
-  }
-  EXPECT_EQ(exact::divide(0, 1e-6F), 0);
-  EXPECT_EQ(exact::divide(FLT_MIN, 25), 0);
-  EXPECT_EQ(exact::divide(FLT_MAX, -0.5F), -INFINITY);
 }
 
 TEST(SpeedArithmetic, LogarithmsAreAsGoodAsBinary64) {

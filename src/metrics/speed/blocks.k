@@ -16,7 +16,7 @@ struct Shared {
 KERNEL(BlockParameters, Shared, 256)
 
 #include "metrics/speed/band_pass.k"
-#include "metrics/speed/exact.k"
+#include "metrics/speed/divide.k"
 
 FN void load_factors() {
   UNROLL for (i32 start = 0; start < 2 * kFactorFloats; start += kThreads) {

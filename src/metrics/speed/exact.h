@@ -19,12 +19,12 @@ namespace acuity::speed {
 namespace exact {
 
 // The primitives that exact.k uses.
-using std::abs, std::floor, std::max, std::min;
+using std::abs, std::max, std::min;
 inline u32 f32_bits(f32 value) { return std::bit_cast<u32>(value); }
 inline f32 f32_from_bits(u32 bits) { return std::bit_cast<f32>(bits); }
 inline u64 mul_wide(u32 a, u32 b) { return u64{a} * b; }
 inline i32 bit_length64(u64 value) { return static_cast<i32>(std::bit_width(value)); }
-inline f32 rough_reciprocal(f32 value) { return 1 / value; }
+inline u32 f32_significand(f32 value) { return (f32_bits(value) & 0x7fffffU) | 0x800000U; }
 inline u64 load_u64(Address base, i32 index) { return reinterpret_cast<const u64*>(base)[index]; }
 
 #include "metrics/speed/exact.k"

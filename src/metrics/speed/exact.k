@@ -1,31 +1,9 @@
-// Integer forms of the steps that libvmaf takes in binary64, and of division. The host runs them too, through
+// Integer forms of the steps that libvmaf takes in binary64. The host runs them too, through
 // exact.h.
 
 FN u64 join_words(u32 high, u32 low) { return u64(high) << 32 | u64(low); }
 
 FN i32 exponent_of(f32 value) { return i32(f32_bits(value) >> 23 & 0xffu) - 127; }
-FN u32 significand_of(f32 value) { return (f32_bits(value) & 0x7fffffu) | 0x800000u; }
-
-// The correctly rounded quotient, for a normal divisor. Zero stands for anything subnormal.
-FN f32 divide(f32 dividend, f32 divisor) {
-  u32 bottom = significand_of(divisor);
-  i32 doubled = significand_of(dividend) < bottom ? 1 : 0;
-  u32 top = significand_of(dividend) << doubled;
-
-  // An estimate of top 2^23 / bottom is off by a few units, so its remainder fits 32 bits.
-  f32 reciprocal = rough_reciprocal(f32(bottom));
-  u32 quotient = u32(f32(top) * (reciprocal * 8388608.0f));
-  quotient += u32(i32(floor(f32(i32((top << 23) - quotient * bottom)) * reciprocal + 0.5f)));
-  // Now it is off by one at most. No quotient lies half way between two floats.
-  i32 twice_remainder = 2 * i32((top << 23) - quotient * bottom);
-  quotient += u32((twice_remainder > i32(bottom) ? 1 : 0) - (twice_remainder < -i32(bottom) ? 1 : 0));
-
-  i32 exponent = exponent_of(dividend) - exponent_of(divisor) - doubled;
-  u32 magnitude = (u32(exponent + 126) << 23) + quotient;
-  if (exponent < -126 || exponent_of(dividend) == -127) magnitude = 0u;
-  if (exponent > 127 || exponent_of(dividend) == 128) magnitude = 0x7f800000u;
-  return f32_from_bits(magnitude | ((f32_bits(dividend) ^ f32_bits(divisor)) & 0x80000000u));
-}
 
 FN u64 magnitude_of(i64 value) { return u64(value < i64(0) ? -value : value); }
 
@@ -39,7 +17,7 @@ FN u64 keep_digits(u64 value, i32 digits) {
 // Truncates towards zero. The result must fit 63 bits.
 FN i64 to_fixed(f32 value, i32 fraction_bits) {
   i32 shift = exponent_of(value) - 23 + fraction_bits;
-  i64 magnitude = i64(u64(significand_of(value)) << max(shift, 0) >> min(max(-shift, 0), 63));
+  i64 magnitude = i64(u64(f32_significand(value)) << max(shift, 0) >> min(max(-shift, 0), 63));
   return value < 0.0f ? -magnitude : magnitude;
 }
 
@@ -81,7 +59,7 @@ FN i64 log2_fixed(Address table, u64 significand, i32 exponent) {
 FN i64 log2_of(Address table, f32 value) {
   // Positive, normal and finite.
   if (f32_bits(value) - 0x00800000u >= 0x7f000000u) return no_log();
-  return log2_fixed(table, u64(significand_of(value)) << 29, exponent_of(value));
+  return log2_fixed(table, u64(f32_significand(value)) << 29, exponent_of(value));
 }
 
 // log2(1 + (quarters first + (4 - quarters) second) / 4), where the argument has the digits of a binary64.
@@ -117,7 +95,7 @@ FN f32 entropy_as_float(i64 entropy) {
 FN f32 weigh(f32 entropy, i64 weight) {
   if (entropy == 0.0f || weight == i64(0)) return 0.0f;
   i32 shift = 64 - bit_length64(magnitude_of(weight));
-  u64 product = high_product(magnitude_of(weight) << shift, u64(significand_of(entropy)) << 39);
+  u64 product = high_product(magnitude_of(weight) << shift, u64(f32_significand(entropy)) << 39);
   return from_fixed((entropy < 0.0f) != (weight < i64(0)), product,
                     kLogBits + shift - 2 - exponent_of(entropy));
 }

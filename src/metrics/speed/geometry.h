@@ -1,17 +1,16 @@
 // The sizes and the filters that take a plane to its band-pass image.
 #pragma once
 
-#include <string_view>
+#include <optional>
 #include <vector>
 
+#include "metrics/resampling.h"
 #include "metrics/speed/exact.h"
 
 namespace acuity::speed {
 
 // Of a plane after prescaling: one block.
 inline constexpr int kMinSide = kSide * kDecimation;
-
-enum class Resampling { none, crop, nearest, bilinear, bicubic, lanczos4 };
 
 // What prescaling reads along one axis, only for the positions that the low-pass filter visits. Visit
 // i * (low-pass taps) + k is tap k of low-pass sample i.
@@ -25,8 +24,8 @@ struct Axis {
 };
 
 struct Geometry {
-  // `method` is the value of speed_prescale_method. The prescaled sides must be at least kMinSide.
-  Geometry(int plane_width, int plane_height, double prescale, std::string_view method, f32 kernel_scale);
+  // The prescaled sides must be at least kMinSide.
+  Geometry(int plane_width, int plane_height, double prescale, ResizeMethod method, f32 kernel_scale);
 
   [[nodiscard]] int low_tap_count() const { return static_cast<int>(low_taps.size()); }
   [[nodiscard]] int mean_tap_count() const { return static_cast<int>(mean_taps.size()); }
@@ -39,8 +38,9 @@ struct Geometry {
 
   std::vector<f32> low_taps;
   std::vector<f32> mean_taps;
-  Resampling resampling;
-  int prescale_taps;  // on each axis
+  bool keeps_size;
+  std::optional<ResizeMethod> resizing;  // with none, a change of size crops or pads
+  int prescale_taps;                     // on each axis
   Axis columns;
   Axis rows;
   int low_width;
@@ -48,7 +48,5 @@ struct Geometry {
   int width;  // of the band-pass image, which is cropped to whole blocks
   int height;
 };
-
-[[nodiscard]] int prescaled_size(int size, double prescale);
 
 }  // namespace acuity::speed

@@ -10,7 +10,7 @@ struct Shared {
 };
 KERNEL(LowPassParameters, Shared, kLowPassThreads)
 
-#include "metrics/speed/exact.k"
+#include "metrics/speed/divide.k"
 
 FN f32 level_at(i32 x, i32 y) {
   i32 at = y * p.stride + x;

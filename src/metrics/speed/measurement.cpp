@@ -114,12 +114,10 @@ BandImages Measurement::plan_low_pass(gpu::Plan& plan) const {
       .unit = levels.unit(),
       .tap_count = geometry_.low_tap_count(),
       .prescale_taps = geometry_.prescale_taps,
-      .normalise = geometry_.resampling == Resampling::lanczos4 ? 1 : 0,
+      .normalise = geometry_.resizing == ResizeMethod::lanczos4 ? 1 : 0,
       .low_width = geometry_.low_width,
       .low_height = geometry_.low_height};
-  const int kind = geometry_.resampling == Resampling::none       ? 0
-                   : geometry_.resampling == Resampling::bilinear ? 1
-                                                                  : 2;
+  const int kind = geometry_.keeps_size ? 0 : geometry_.resizing == ResizeMethod::bilinear ? 1 : 2;
   plan.launch(kernels::speed_low_pass[2 * kind + (bits_ > 8 ? 1 : 0)],
               {divide_up(geometry_.low_width, kLowPassThreads / geometry_.low_tap_count()),
                geometry_.low_height, 2 * pairs()},

@@ -1,5 +1,5 @@
 // SpEED: options, the order of the device passes, and scores. Variants that filter alike share a measurement.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "metrics/speed/measurement.h"
 
@@ -10,31 +10,17 @@ namespace {
 constexpr std::string_view kChromaName = "speed_chroma";
 constexpr std::string_view kTemporalName = "speed_temporal";
 
-f32 checked_kernel_scale(std::string_view metric, const Options& options) {
-  constexpr std::array kAllowed{1 / 2.25, 0.5,     2 / 3.0, 0.711111, 0.74074,  1.0,    1.06667,
-                                1.111111, 3.5 / 3, 1.25,    4 / 3.0,  4.25 / 3, 1.4746, 1.5,
-                                1.54,     1.6,     5 / 3.0, 2.0,      2.4,      3.0,    360 / 97.0};
-  const double scale = options.number("speed_kernelscale");
-  if (std::ranges::none_of(kAllowed, [scale](double allowed) { return std::abs(scale - allowed) < 0.001; })) {
-    throw Error(ErrorKind::option,
-                fmt::format("option speed_kernelscale of {} is {:g}, but must be one of {:g}", metric, scale,
-                            fmt::join(kAllowed, ", ")));
-  }
-  return static_cast<f32>(scale);
-}
-
 Geometry checked_geometry(std::string_view metric, const Format& format, int plane, const Options& options) {
-  const f32 kernel_scale = checked_kernel_scale(metric, options);
+  const f32 kernel_scale = checked_kernel_scale(metric, options, "speed_kernelscale");
   const double prescale = options.number("speed_prescale");
-  int least = 1;
-  while (prescaled_size(least, prescale) < kMinSide) ++least;
+  const int least = size_before_prescale(kMinSide, prescale);
   if (plane != 0) require_chroma(metric, format);
   require_size(
       prescale == 1 ? std::string(metric) : fmt::format("{} with speed_prescale={:g}", metric, prescale),
       format, least << (plane == 0 ? 0 : format.chroma_shift_x()),
       least << (plane == 0 ? 0 : format.chroma_shift_y()));
   return {format.plane_width(plane), format.plane_height(plane), prescale,
-          options.text("speed_prescale_method"), kernel_scale};
+          parse_resize_method(options.text("speed_prescale_method")), kernel_scale};
 }
 
 Weighting make_weighting(const Options& options, int mode) {
@@ -188,11 +174,7 @@ std::vector<OptionSpec> options_with(OptionSpec own, std::string_view limit_help
           number_option("speed_nn_floor", "nnf", 0.0, {0, 1},
                         "ignore blocks whose variance is below this share of the noise"),
           number_option("speed_prescale", "ps", 1.0, {0.1, 4}, "factor on the size of the planes"),
-          {.name = "speed_prescale_method",
-           .alias = "psm",
-           .default_value = std::string("nearest"),
-           .choices = {"nearest", "bilinear", "bicubic", "lanczos4"},
-           .help = "how the planes are resized"},
+          resize_method_option("speed_prescale_method", "psm"),
           number_option("speed_sigma_nn", "snn", 0.29, {0.1, 2}, "variance of the viewer's neural noise"),
           std::move(own)};
 }

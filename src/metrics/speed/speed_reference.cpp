@@ -25,7 +25,7 @@ f32 prescaled(const Source& source, const Geometry& geometry, int column_visit, 
       weights += weight;
     }
   }
-  return geometry.resampling == Resampling::lanczos4 ? sum / weights : sum;
+  return geometry.resizing == ResizeMethod::lanczos4 ? sum / weights : sum;
 }
 
 // Down the columns, and then across. value_at() takes the numbers of the column's tap and of the row's.

@@ -86,7 +86,7 @@ void add_prescaled_row(const Source& source, const Geometry& geometry, int row_v
         weights += weight;
       }
     }
-    if (geometry.resampling == Resampling::lanczos4) sum /= weights;
+    if (geometry.resizing == ResizeMethod::lanczos4) sum /= weights;
     hn::StoreU(hn::LoadU(kF32, columns + visit) + hn::Set(kF32, tap) * sum, kF32, columns + visit);
   }
 }
@@ -108,7 +108,7 @@ template <class Row>
 void low_pass(const Source& source, const Geometry& geometry, f32* levels, f32* columns, f32* low) {
   const int count = geometry.low_tap_count();
   for (int y = 0; y < geometry.low_height; ++y, low += geometry.low_width) {
-    if (geometry.resampling == Resampling::none) {
+    if (geometry.keeps_size) {
       filter_down<Row>(source, geometry, y, columns);
       reflect_ends(columns, source.plane.width, count / 2);
       filter_across(columns - count / 2, kDecimation, geometry, low);
