@@ -234,6 +234,14 @@ TEST(CambiHeatMaps, HoldEachFrameAtItsPlace) {
   EXPECT_EQ(read_map(folder, "cambi_heatmap_scale_4_20x1_16b.gray").size(), 2 * 20);
 }
 
+TEST(CambiHeatMaps, StayWhiteAtTheLargestValue) {
+  // White is 13 for steps of up to 8. At a corner a 3x3 window splits 5 to 4, and this step then gives 13.3.
+  const ScratchFolder folder;
+  const Clip corner = paint(320, 32, 10, 1, [](int, int x, int y) { return x < 160 && y < 16 ? 100 : 108; });
+  (void)first_score(corner, {{"heatmaps_path", folder.path()}, {"max_log_contrast", "3"}});
+  EXPECT_EQ(read_map(folder, "cambi_heatmap_scale_0_320x32_16b.gray").at(15 * 320 + 159), 65535);
+}
+
 TEST(CambiHeatMaps, FailuresNameThePath) {
   const ScratchFolder folder;
   std::filesystem::create_directory(folder.path("cambi_heatmap_scale_2_80x4_16b.gray"));

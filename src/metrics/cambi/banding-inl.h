@@ -11,8 +11,8 @@
 #include <bit>
 #include <cstring>
 
+#include "metrics/cambi/pooling-inl.h"
 #include "metrics/cambi/rows-inl.h"
-#include "metrics/cambi/selection.h"
 #include "metrics/cambi/visibility.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -50,17 +50,18 @@ class Footprints {
   [[nodiscard]] int blocks() const { return blocks_; }
 
   // For each level in `bins`, adds or takes away the lanes of `pixels` that have it. The first block of
-  // `histograms` starts a radius to the left of `bins`.
-  template <bool kAdd>
+  // `histograms` starts a radius to the left of `bins`. kBlocks is blocks(), or 0 for any.
+  template <int kBlocks, bool kAdd>
   HWY_INLINE void apply(const u16* bins, u32 pixels, u16* HWY_RESTRICT histograms) const {
     const Block all = hn::LoadU(kBlock, bins);
-    const int blocks = blocks_;
+    const int blocks = kBlocks != 0 ? kBlocks : blocks_;
+    const u16* const table = counts_.data();
     while (pixels != 0) {
       const u16 bin = bins[std::countr_zero(pixels)];
       const u32 same = pixels & lane_bits(hn::Eq(all, hn::Set(kBlock, bin)));
       pixels ^= same;
-      const u16* const low = of_octet(0, same & 255);
-      const u16* const high = of_octet(kOctets - 1, same >> 8);
+      const u16* const low = table + (same & 255) * blocks * kBlockWidth;
+      const u16* const high = table + ((kOctets - 1) * 256 + (same >> 8)) * blocks * kBlockWidth;
       u16* counts = histograms + bin * kBlockWidth;
       for (int i = 0; i < blocks * kBlockWidth; i += kBlockWidth, counts += kBins * kBlockWidth) {
         const Block change = hn::Load(kBlock, low + i) + hn::Load(kBlock, high + i);
@@ -102,8 +103,7 @@ class BandingMap {
   void start(std::byte* map) {
     map_ = map;
     value_count_ = 0;
-    nonzero_ = 0;
-    total_ = 0;
+    nonzero_ = {};
   }
 
   [[nodiscard]] u16* bins(int y) const { return bins_[y]; }
@@ -115,15 +115,13 @@ class BandingMap {
   }
 
   // Slides the windows off the picture, which leaves the histograms empty for the next.
-  [[nodiscard]] u64 finish(Selector& selector) {
+  [[nodiscard]] u64 finish() {
     for (int y = height_; y <= height_ + 2 * radius_; ++y) advance(y);
-    return nonzero_ <= pooled_ ? total_ : selector.sum_of_largest({values_.data(), value_count_}, pooled_);
+    return nonzero_.count <= pooled_ ? nonzero_.sum : sum_of_largest({values_.data(), value_count_}, pooled_);
   }
 
  private:
-  static constexpr hn::Repartition<f32, decltype(kBlock)> kFloats{};
-  static constexpr hn::Repartition<i32, decltype(kBlock)> kWords{};
-  using Floats = hn::Vec<decltype(kFloats)>;
+  static constexpr hn::RebindToSigned<decltype(kFloats)> kWords{};
 
   // The window counts of a block's own levels, and for each step the larger count above or below.
   struct Counts {
@@ -136,11 +134,26 @@ class BandingMap {
 
   void advance(int y) {
     const int leaving = y - 2 * radius_ - 1;
-    if (has_counted(y) || has_counted(leaving)) slide(bins_or_none(y), bins_or_none(leaving));
+    if (has_counted(y) || has_counted(leaving)) slide_any(bins_or_none(y), bins_or_none(leaving));
     if (has_counted(y - radius_)) score_row(y - radius_);
   }
 
+  // The windows of the common formats get unrolled code.
+  void slide_any(const u16* entering, const u16* leaving) const {
+    switch (footprints_.blocks()) {
+      case 2:
+        return slide<2>(entering, leaving);
+      case 3:
+        return slide<3>(entering, leaving);
+      case 5:
+        return slide<5>(entering, leaving);
+      default:
+        return slide<0>(entering, leaving);
+    }
+  }
+
   // The blocks are shifted so that their footprints are aligned.
+  template <int kBlocks>
   void slide(const u16* entering, const u16* leaving) const {
     u16* histograms = histograms_.data();
     for (int x = radius_ - margin_; x < width_; x += kBlockWidth, histograms += kBins * kBlockWidth) {
@@ -149,8 +162,10 @@ class BandingMap {
       if (all_zero(in ^ out)) continue;
       const auto unchanged = hn::Eq(in, out);
       const Block none = hn::Zero(kBlock);
-      footprints_.apply<true>(entering + x, lane_bits(hn::AndNot(unchanged, greater(in, none))), histograms);
-      footprints_.apply<false>(leaving + x, lane_bits(hn::AndNot(unchanged, greater(out, none))), histograms);
+      footprints_.apply<kBlocks, true>(entering + x, lane_bits(hn::AndNot(unchanged, greater(in, none))),
+                                       histograms);
+      footprints_.apply<kBlocks, false>(leaving + x, lane_bits(hn::AndNot(unchanged, greater(out, none))),
+                                        histograms);
     }
   }
 
@@ -225,21 +240,8 @@ class BandingMap {
       }
       next += kBlockWidth;
     }
-    add_up(first, next);
-  }
-
-  // A row's sum is below 2^28, so binary64 holds it exactly.
-  void add_up(const f32* first, const f32* end) {
-    const hn::Repartition<double, decltype(kBlock)> doubles;
-    const hn::Half<decltype(kFloats)> half;
-    auto sum = hn::Zero(doubles);
-    for (const f32* at = first; at != end; at += kBlockWidth / 2) {
-      nonzero_ += hn::CountTrue(kFloats, hn::Gt(hn::Load(kFloats, at), hn::Zero(kFloats)));
-      sum = sum + (hn::PromoteTo(doubles, hn::Load(half, at)) +
-                   hn::PromoteTo(doubles, hn::Load(half, at + kBlockWidth / 4)));
-    }
-    total_ += static_cast<u64>(hn::GetLane(hn::SumOfLanes(doubles, sum)) * (1 << kFractionBits));
-    value_count_ += end - first;
+    nonzero_ = add_values(nonzero_, {first, next}, 0);
+    value_count_ += next - first;
   }
 
   const Footprints& footprints_;
@@ -257,8 +259,7 @@ class BandingMap {
   AlignedArray<f32> values_;      // the blocks of the map that are not all 0
   std::byte* map_ = nullptr;
   std::size_t value_count_ = 0;
-  std::size_t nonzero_ = 0;
-  u64 total_ = 0;
+  Tally nonzero_;
 };
 
 }  // namespace acuity::cambi::HWY_NAMESPACE

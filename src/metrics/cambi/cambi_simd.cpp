@@ -167,7 +167,7 @@ class SimdMeter final : public PlaneMeter {
       if (centre >= 0 && (centre & m_.halvings) == 0) pass_on(centre);
     }
 
-    for (int scale = 0; scale < kScales; ++scale) sums[scale] = first_scale_.map(scale).finish(selector_);
+    for (int scale = 0; scale < kScales; ++scale) sums[scale] = first_scale_.map(scale).finish();
     if (largest_ > m_.peak()) sums[kExcessSum] = largest_;
   }
 
@@ -260,7 +260,6 @@ class SimdMeter final : public PlaneMeter {
   RowRing pixels_;
   Footprints footprints_;
   Scale first_scale_;
-  Selector selector_;
 };
 
 std::unique_ptr<PlaneMeter> make_meter(const Measurement& measurement) {

@@ -19,7 +19,7 @@ std::vector<u16> to_grey(const Measurement& measurement, std::span<const u64> su
   for (std::size_t i = 0; i < grey.size(); ++i) {
     f32 value = 0;
     std::memcpy(&value, map + i * sizeof value, sizeof value);
-    grey[i] = static_cast<u16>(std::min(gain * value, kWhite));
+    grey[i] = static_cast<u16>(std::min(gain * value, kWhite));  // the gain is a little high for some weights
   }
   return grey;
 }

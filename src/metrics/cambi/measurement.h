@@ -51,7 +51,7 @@ struct Measurement {
 
   // How many of a scale's largest values are averaged.
   [[nodiscard]] int pooled(int scale) const;
-  // No banding value is larger, but for rounding.
+  // Rounded down.
   [[nodiscard]] int largest_value() const { return steps.back().weight * window_area() / 4; }
   // Pixels outside these levels neither score nor count as neighbours.
   [[nodiscard]] int lowest_level() const;

@@ -35,7 +35,7 @@ HWY_INLINE VU16 load(const u16* from) { return hn::LoadU(kU16, from); }
 HWY_INLINE void store(VU16 values, u16* to) { hn::StoreU(values, kU16, to); }
 HWY_INLINE VU16 splat(u32 value) { return hn::Set(kU16, static_cast<u16>(value)); }
 
-// For values below 2^15; x86 compares only signed ones.
+// Compares the lanes as signed numbers, which x86 does in one instruction.
 template <class V>
 HWY_INLINE auto greater(V first, V second) {
   const hn::DFromV<V> unsigned_lanes;
@@ -43,7 +43,7 @@ HWY_INLINE auto greater(V first, V second) {
   return hn::RebindMask(unsigned_lanes, hn::Gt(hn::BitCast(lanes, first), hn::BitCast(lanes, second)));
 }
 
-// The values from `lowest` to `highest`, and 0 in place of others. The range may be empty.
+// `values` where `tested` is from `lowest` to `highest`, and elsewhere 0. The range may be empty.
 template <class V>
 HWY_INLINE V where_between(V tested, V lowest, V highest, V values) {
   return hn::IfThenZeroElse(hn::Or(greater(lowest, tested), greater(tested, highest)), values);
