@@ -94,11 +94,11 @@ double textbook_difference(Colour one, Colour two) {
 }
 
 TEST(CiedeScores, FollowTheTextbookFormula) {
-  std::vector<ColourPair> pairs;
+  std::vector<ColourPair> pairs(64);
   const auto corner = [](int bits) {
     return Codes{(bits & 1) * 1023, (bits >> 1 & 1) * 1023, (bits >> 2) * 1023};
   };
-  for (int i = 0; i < 64; ++i) pairs.push_back({corner(i % 8), corner(i / 8)});
+  for (int i = 0; i < 64; ++i) pairs[i] = {corner(i % 8), corner(i / 8)};
   std::mt19937 random(1);
   const auto draw = [&](int reach) { return static_cast<int>(random() % (2 * reach + 1)) - reach; };
   for (const int saturation : {0, 3, 60, 450}) {

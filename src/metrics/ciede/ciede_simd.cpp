@@ -43,14 +43,14 @@ void read_run(const Picture& picture, const Format& format, int left, int y, int
   }
 }
 
-HWY_FLATTEN HWY_NOINLINE void convert_run(const CodeRun& run, int steps, CodeRange codes, Lab* colours) {
+ACUITY_FLATTEN HWY_NOINLINE void convert_run(const CodeRun& run, int steps, CodeRange codes, Lab* colours) {
   for (int i = 0; i < steps; ++i) {
     colours[i] = to_lab(load_int(run.planes[0] + i * kLanes), load_int(run.planes[1] + i * kLanes),
                         load_int(run.planes[2] + i * kLanes), codes);
   }
 }
 
-HWY_FLATTEN HWY_NOINLINE u64 compare_runs(const Lab* reference, const Lab* distorted, int steps) {
+ACUITY_FLATTEN HWY_NOINLINE u64 compare_runs(const Lab* reference, const Lab* distorted, int steps) {
   VU64 sum = hn::Zero(kU64);
   for (int i = 0; i < steps; ++i) {
     const Int difference = colour_difference(reference[i], distorted[i]);

@@ -3,6 +3,7 @@
 
 #include "gpu/kernel.h"
 
+#define INOUT(T) T&
 #define EXACT   // all C++ is built without contraction
 #define UNROLL  // host compilers unroll short loops unasked
 #define ROLLED

@@ -13,18 +13,28 @@
 #include "metrics/lanes/host_macros.h"
 #include "metrics/simd/ops-inl.h"
 
+// ACUITY_FLATTEN goes before a function that calls a formula. Instrumenting every temporary of an inlined
+// formula takes minutes, so sanitizer and debug builds keep the calls.
+#if !defined(NDEBUG) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define ACUITY_LANE_INLINE inline
+#define ACUITY_FLATTEN
+#else
+#define ACUITY_LANE_INLINE HWY_INLINE
+#define ACUITY_FLATTEN HWY_FLATTEN
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace acuity::vector_lanes::HWY_NAMESPACE {
 using namespace acuity::HWY_NAMESPACE;
 namespace {  // each includer has its own kVectors
 
-constexpr int kVectors = ACUITY_LANE_VECTORS;
-constexpr int kLanes = kVectors * kLanes32;
+inline constexpr int kVectors = ACUITY_LANE_VECTORS;
+inline constexpr int kLanes = kVectors * kLanes32;
 
 // A number converts to either type, and fills every lane.
 struct Real {
   Real() = default;
-  HWY_INLINE Real(f32 value) {
+  ACUITY_LANE_INLINE Real(f32 value) {
     for (VF32& part : parts) part = hn::Set(kF32, value);
   }
   VF32 parts[kVectors];
@@ -32,7 +42,7 @@ struct Real {
 
 struct Int {
   Int() = default;
-  HWY_INLINE Int(i32 value) {
+  ACUITY_LANE_INLINE Int(i32 value) {
     for (VI32& part : parts) part = hn::Set(kI32, value);
   }
   VI32 parts[kVectors];
@@ -44,7 +54,7 @@ struct Condition {
 
 // Defines a function that gives `expression` as each part i of its result.
 #define ACUITY_EACH_PART(Result, signature, expression)                                      \
-  [[maybe_unused]] HWY_INLINE Result signature {                                             \
+  [[maybe_unused]] ACUITY_LANE_INLINE Result signature {                                     \
     Result result;                                                                           \
     _Pragma("GCC unroll 4") for (int i = 0; i < kVectors; ++i) result.parts[i] = expression; \
     return result;                                                                           \

@@ -20,7 +20,8 @@ struct Spread {
   Real total;
 };
 
-FN Spread measure_spread(Block block) {
+// The block is only read: INOUT spares host code a copy.
+FN Spread measure_spread(INOUT(Block) block) {
   Int sums[4];
   EXACT Spread spread;
   spread.local = 0.0f;

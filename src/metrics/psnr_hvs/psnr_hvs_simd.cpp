@@ -79,8 +79,8 @@ HWY_INLINE f32 weight(Site site, int index) { return site.weights[index]; }
 
 #include "metrics/psnr_hvs/formula.k"
 
-HWY_FLATTEN ErrorSums plane_error(const Plane& reference, const Plane& distorted, int bits,
-                                  const Weights& weights) {
+ACUITY_FLATTEN ErrorSums plane_error(const Plane& reference, const Plane& distorted, int bits,
+                                     const Weights& weights) {
   const auto load = bits > 8 ? load_pairs<u16> : load_pairs<u8>;
   const int columns = blocks_along(reference.width);
   SamplePairs sides[2];
