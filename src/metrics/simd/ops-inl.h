@@ -108,6 +108,46 @@ HWY_INLINE V odd_lanes(V v) {
   return hn::BitCast(hn::DFromV<V>(), hn::ShiftRight<32>(hn::BitCast(kU64, v)));
 }
 
+// Conversions of values that fit, without the saturation that Highway adds on x86.
+HWY_INLINE VI32 nearest_int(VF32 v) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {_mm512_cvtps_epi32(v.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return {_mm256_cvtps_epi32(v.raw)};
+#else
+  return hn::NearestInt(v);
+#endif
+}
+HWY_INLINE hn::Vec<hn::Half<decltype(kI32)>> truncate_to_i32(hn::Vec<hn::ScalableTag<double>> v) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {_mm512_cvttpd_epi32(v.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return {_mm256_cvttpd_epi32(v.raw)};
+#else
+  return hn::DemoteTo(hn::Half<decltype(kI32)>(), v);
+#endif
+}
+
+HWY_INLINE VI32 truncate_to_i32(VF32 v) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {_mm512_cvttps_epi32(v.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return {_mm256_cvttps_epi32(v.raw)};
+#else
+  return hn::ConvertTo(kI32, v);
+#endif
+}
+
+// The products in binary64, rounded towards zero and saturated.
+HWY_INLINE VI32 multiply_truncate(VI32 v, double factor) {
+  const hn::ScalableTag<double> real;
+  const hn::Half<decltype(kI32)> half;
+  const auto scaled = [&](auto lanes) HWY_ATTR {
+    return hn::DemoteTo(half, hn::PromoteTo(real, lanes) * hn::Set(real, factor));
+  };
+  return hn::Combine(kI32, scaled(hn::UpperHalf(half, v)), scaled(hn::LowerHalf(half, v)));
+}
+
 // Adds all 32-bit lanes to 64-bit ones.
 HWY_INLINE VU64 add_widened(VU64 sum, VU32 v) {
   const VU64 pairs = hn::BitCast(kU64, v);

@@ -1,0 +1,142 @@
+// Part of vif_simd.cpp: the sums over pixels, from their variances.
+
+// fixed_log() less kLogOffset, for 2^17 to 2^31 - 1.
+#if HWY_NATIVE_FMA
+constexpr i32 kLogOffset = 1198 - 127 * 2048;
+#else
+constexpr i32 kLogOffset = -127 * 2048;
+#endif
+
+HWY_INLINE VI32 offset_log(VI32 value) {
+  // With the 17th bit from the top cleared, the conversion cannot round up into the 16 that count.
+  const VI32 bits = hn::BitCast(kI32, hn::ConvertTo(kF32, hn::AndNot(hn::ShiftRight<16>(value), value)));
+  const VI32 exponent = hn::ShiftRight<12>(bits & hn::Set(kI32, 0x7f800000));
+  const VI32 mantissa = bits & hn::Set(kI32, 0x007fff00);
+#if HWY_NATIVE_FMA
+  // Faster than a gather. The coefficients are fitted so that, with fused operations, each of the 32768
+  // mantissas rounds to its table entry; a test checks them all.
+  constexpr float kCoefficients[] = {-0x1.474d32p+4F, 0x1.c1d7b2p+4F,  -0x1.4ac00cp+5F,
+                                     0x1.3657b2p+6F,  -0x1.24442ap+7F, 0x1.23cadap+8F,
+                                     -0x1.4849a2p+9F, 0x1.ec70bep+10F, 0x1.03359p-8F};
+  const VF32 t = hn::BitCast(kF32, mantissa | hn::Set(kI32, 0x3f800000)) - hn::Set(kF32, 1.5F);
+  VF32 log = hn::Set(kF32, kCoefficients[0]);
+  HWY_UNROLL(8)
+  for (int i = 1; i < 9; ++i) log = hn::MulAdd(log, t, hn::Set(kF32, kCoefficients[i]));
+  return exponent + nearest_int(log);
+#else
+  return exponent + hn::GatherIndex(kI32, mantissa_logs().data(), hn::ShiftRight<8>(mantissa));
+#endif
+}
+
+// The vectors of one row that need logarithms.
+struct SplitMemory {
+  alignas(kCacheLine) i32 reference[kStripWidth];
+  alignas(kCacheLine) i32 distorted[kStripWidth];
+  alignas(kCacheLine) i32 covariance[kStripWidth];
+  alignas(kCacheLine) i32 residual[kStripWidth];
+  alignas(kCacheLine) i32 signal[kStripWidth];
+};
+
+// Adds the sums that need no gain, and lists the vectors that have a pixel which is not flat. In them, a
+// pixel that keeps no information gets no covariance, which has the same effect. Returns the length of the
+// list.
+HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemory& list,
+                                  std::span<u64> sums) {
+  const VI32 zero = hn::Zero(kI32);
+  const VI32 noise = hn::Set(kI32, kNoiseVariance);
+  VI32 detailed_count = zero;
+  VU64 flat_variance = hn::Zero(kU64);
+  int listed = 0;
+  for (int x = 0; x < count; x += kLanes32) {
+    const VI32 a = hn::Load(kI32, strip.reference_variance + x);
+    const VI32 b = hn::Max(hn::Load(kI32, strip.distorted_variance + x), zero);
+    const auto detailed = a > hn::Set(kI32, kNoiseVariance - 1);
+    detailed_count = detailed_count - hn::VecFromMask(kI32, detailed);
+    flat_variance = add_widened(flat_variance, hn::BitCast(kU32, hn::IfThenZeroElse(detailed, b)));
+    const VI32 c = hn::Max(hn::Load(kI32, strip.covariance + x), zero);
+    hn::Store(hn::Max(a, noise), kI32, list.reference + listed);
+    hn::Store(b, kI32, list.distorted + listed);
+    hn::Store(hn::IfThenElseZero(hn::And(detailed, b > zero), c), kI32, list.covariance + listed);
+    listed += hn::AllFalse(kI32, detailed) ? 0 : kLanes32;
+  }
+  VI32 logs = zero;
+  for (int x = 0; x < listed; x += kLanes32)
+    logs = logs + offset_log(hn::Load(kI32, list.reference + x) + noise);
+
+  // The flat pixels in the list stood at the noise's variance, where the information is 2048.
+  const i64 detailed = hn::GetLane(hn::SumOfLanes(kI32, detailed_count));
+  sums[kFlatCount] -= detailed;
+  sums[kFlatVariance] += sum_of_lanes(flat_variance);
+  sums[kReferenceInformation] += hn::GetLane(hn::SumOfLanes(kI32, logs)) +
+                                 listed * (kLogOffset - kLogOfNoise) - (listed - detailed) * 2048;
+  return listed;
+}
+
+// split_variance() with no gain limit.
+HWY_INLINE void split_variances(SplitMemory& list, int count) {
+  const hn::ScalableTag<double> real;
+  const hn::Rebind<i32, decltype(real)> whole;
+  for (int x = 0; x < count; x += kLanes32 / 2) {
+    const auto a = hn::PromoteTo(real, hn::Load(whole, list.reference + x));
+    const auto b = hn::PromoteTo(real, hn::Load(whole, list.distorted + x));
+    const auto c = hn::PromoteTo(real, hn::Load(whole, list.covariance + x));
+    const auto gain = c / (a + hn::Set(real, kEpsilon));
+    hn::Store(truncate_to_i32(b - gain * c), whole, list.residual + x);
+    hn::Store(truncate_to_i32(gain * gain * a), whole, list.signal + x);
+  }
+}
+
+// Leaves the noise in `residual`, and returns the sum of its logarithms.
+HWY_INLINE VI32 sum_noise_logs(SplitMemory& list, int count) {
+  VI32 logs = hn::Zero(kI32);
+  for (int x = 0; x < count; x += kLanes32) {
+    const VI32 noise =
+        hn::Max(hn::Load(kI32, list.residual + x), hn::Zero(kI32)) + hn::Set(kI32, kNoiseVariance);
+    hn::Store(noise, kI32, list.residual + x);
+    logs = logs + offset_log(noise);
+  }
+  return logs;
+}
+
+template <class Limit>
+HWY_INLINE VI32 sum_signal_logs(const SplitMemory& list, int count, Limit limited) {
+  VI32 logs = hn::Zero(kI32);
+  for (int x = 0; x < count; x += kLanes32) {
+    const VI32 signal = limited(hn::Load(kI32, list.signal + x), hn::Load(kI32, list.reference + x));
+    logs = logs + offset_log(hn::Load(kI32, list.residual + x) + signal);
+  }
+  return logs;
+}
+
+// Rounding keeps order, so limiting the signal is the same as limiting the gain.
+HWY_INLINE VI32 sum_limited_signal_logs(const SplitMemory& list, int count, double limit) {
+  if (limit == 1)
+    return sum_signal_logs(list, count,
+                           [](VI32 signal, VI32 variance) HWY_ATTR { return hn::Min(signal, variance); });
+  const double square = limit * limit;
+  if (limit != std::floor(limit)) {
+    return sum_signal_logs(list, count, [square](VI32 signal, VI32 variance) HWY_ATTR {
+      return hn::Min(signal, multiply_truncate(variance, square));
+    });
+  }
+  // Capping the variance keeps the product in range, and still above every signal.
+  const VI32 cap = hn::Set(kI32, static_cast<i32>(std::numeric_limits<i32>::max() / square));
+  const VI32 factor = hn::Set(kI32, static_cast<i32>(square));
+  return sum_signal_logs(list, count, [&](VI32 signal, VI32 variance) HWY_ATTR {
+    return hn::Min(signal, hn::Min(variance, cap) * factor);
+  });
+}
+
+// Each stage is a short loop of its own, so that the processor overlaps many of their long chains.
+// A row's logarithms add up to less than 2^28.
+HWY_NOINLINE void add_row_sums(const StripMemory& strip, int width, std::span<const double> gain_limits,
+                               SplitMemory& list, std::span<u64> sums) {
+  sums[kFlatCount] += width;
+  const int count = add_reference_sums(strip, round_up(width, kLanes16), list, sums);
+  split_variances(list, count);
+  const VI32 noise_logs = sum_noise_logs(list, count);
+  for (std::size_t i = 0; i < gain_limits.size(); ++i) {
+    sums[kKeptInformation + i] +=
+        hn::GetLane(hn::SumOfLanes(kI32, sum_limited_signal_logs(list, count, gain_limits[i]) - noise_logs));
+  }
+}
