@@ -9,16 +9,6 @@
 namespace acuity {
 namespace {
 
-std::vector<Model> load_models(const Request& request) {
-  std::vector<Model> models;
-  models.reserve(request.models.size());
-  for (const ModelRequest& model : request.models) {
-    models.push_back(model.version.empty() ? Model::from_file(model.path, model.settings)
-                                           : Model::builtin(model.version, model.settings));
-  }
-  return models;
-}
-
 std::optional<LogFile> check_log(const Request& request) {
   if (!request.log) return std::nullopt;
   std::vector<std::string> inputs{request.inputs.reference.path.value_or("/dev/stdin"),
@@ -90,6 +80,16 @@ std::string summary_of(const Request& request, std::span<const Model> models, co
 }
 
 }  // namespace
+
+std::vector<Model> load_models(const Request& request) {
+  std::vector<Model> models;
+  models.reserve(request.models.size());
+  for (const ModelRequest& model : request.models) {
+    models.push_back(model.version.empty() ? Model::from_file(model.path, model.settings)
+                                           : Model::builtin(model.version, model.settings));
+  }
+  return models;
+}
 
 void run_scoring(const Request& request, Console& console) {
   const std::optional<LogFile> log = check_log(request);

@@ -6,6 +6,8 @@
 
 namespace acuity {
 
+[[nodiscard]] std::vector<Model> load_models(const Request& request);
+
 // Throws what ended the run early, after logging the frames that were scored.
 void run_scoring(const Request& request, Console& console);
 
