@@ -8,6 +8,7 @@
 #include "core/refusal.h"
 #include "input/scratch_folder.h"
 #include "metrics/cambi/visibility.h"
+#include "metrics/grid.h"
 #include "support/processors.h"
 
 namespace acuity::test {
@@ -106,6 +107,17 @@ TEST_P(Cambi, EqualsTheReferenceForEveryContrast) {
     expect_reference_maps(banded_clip(290, 37, 12),
                           {{"max_log_contrast", contrast}, {"eotf", "pq"}, {"window_size", "127"}});
   }
+}
+
+TEST_P(Cambi, EqualsTheReferenceWhenAWindowHoldsManyLevels) {
+  // The widest window and the most steps, on patches of random levels in the first tiles.
+  std::mt19937 random(1);
+  const Grid<int> patches(24, 16, [&](int, int) { return random() % 1024; });
+  const Clip clip = paint(2970, 64, 10, 1, [&](int, int x, int y) {
+    return x < 96 ? patches(x / 4, y / 4) : (x + 2 * y) % 1000;
+  });
+  expect_reference_result(clip,
+                          {{"cambi", {{"max_log_contrast", "5"}, {"eotf", "pq"}, {"window_size", "127"}}}});
 }
 
 TEST_P(Cambi, EqualsTheReferenceForSeveralVariants) {

@@ -5,7 +5,7 @@
 #include "metrics/cambi/kernel_parameters.h"
 
 CONST i32 kRowWords = VARIANT == 0 ? 2 : 3;
-CONST i32 kBitmapWords = 6144;
+CONST i32 kBitmapWords = 6144;  // a multiple of kThreads
 CONST i32 kOwnRows = 8;
 CONST i32 kNoLevel = 4096;
 
@@ -63,7 +63,7 @@ FN i32 bitmap_words() { return bitmap_rows() * kRowWords + 1; }
 
 // Of the flat pixels of `levels` levels from `lowest` on.
 FN void draw_bitmaps(Tile tile, i32 lowest, i32 levels) {
-  for (i32 i = local_id(); i < levels * bitmap_words(); i += kThreads) sh.bitmaps[i] = 0u;
+  UNROLL for (i32 i = 0; i < kBitmapWords; i += kThreads) sh.bitmaps[i + local_id()] = 0u;
   group_barrier();
 
   i32 row_loads = 32 * kRowWords / kLoadPixels;
@@ -146,13 +146,28 @@ FN i32 count_row(Column column, i32 at) {
   return count;
 }
 
+FN i32 count_run(Column column, i32 at, i32 rows) {
+  i32 count = 0;
+  UNROLL for (i32 i = 0; i < rows; ++i) count += count_row(column, at + i * kRowWords);
+  return count;
+}
+
+// For an even number of rows. The runs are long because lavapipe silently ends a work item's loops after
+// 65,535 iterations in all, and this may run for each of 1,025 levels in each of 8 groups of steps.
+FN i32 count_rows(Column column, i32 at, i32 rows) {
+  i32 count = 0;
+  i32 done = 0;
+  ROLLED for (; done + 16 <= rows; done += 16) count += count_run(column, at + done * kRowWords, 16);
+  if ((rows & 8) != 0) count += count_run(column, at + done * kRowWords, 8);
+  if ((rows & 4) != 0) count += count_run(column, at + (rows & ~7) * kRowWords, 4);
+  if ((rows & 2) != 0) count += count_run(column, at + (rows & ~3) * kRowWords, 2);
+  return count;
+}
+
 // `at` is the top row of the first pixel's window in the level's bitmap.
 FN void count_level(Column column, i32 level, i32 at, i32 first_step, INOUT(Counts) counts) {
-  i32 count = 0;
+  i32 count = count_rows(column, at, 2 * p.radius);
   i32 bottom = at + 2 * p.radius * kRowWords;
-  for (i32 row = at; row < bottom; row += 2 * kRowWords) {
-    count += count_row(column, row) + count_row(column, row + kRowWords);
-  }
   UNROLL for (i32 i = 0; i < kOwnRows; ++i) {
     count += count_row(column, bottom + i * kRowWords);
     counts.same[i] = level == column.levels[i] ? count : counts.same[i];
