@@ -70,10 +70,11 @@ using ScoreSink = std::function<void(const FrameScores&)>;
 
 class Engine;
 
-// Use a scorer from one thread at a time. The sink is called on that thread, inside push() and finish().
+// Use a scorer from one thread at a time. The sink is called on that thread, inside push(), wait_for() and
+// finish().
 //
 // If loading or measuring a frame fails, the clip ends before that frame: the sink gets all earlier
-// frames, and the error is thrown once, by that push(), a later one, or finish().
+// frames, and the error is thrown once, by that push() or by a later one of these calls.
 class Scorer {
  public:
   // Checks the settings against the format and opens the device, or throws Error.
@@ -103,6 +104,12 @@ class Scorer {
   // Calls `load` later on a worker thread, beside the loaders of other frames: for files and memory.
   // What it refers to must outlive finish() or the scorer.
   void push_deferred(FrameLoader load);
+
+  // How many later frames must be pushed before a frame's scores can be final: 0 to 2.
+  [[nodiscard]] int lag() const;
+  // Delivers the scores up to `frame`, while later frames stay in flight. Returns at once, and delivers
+  // nothing, unless lag() frames were pushed after it.
+  void wait_for(std::int64_t frame);
 
   // Ends the clip and delivers the remaining scores. Further calls do nothing.
   void finish();

@@ -81,6 +81,15 @@ void Engine::push_resident(const gpu::Buffer& frame) {
   add_frame([&](int slot) { slots_[slot].resident = &frame; });
 }
 
+void Engine::wait_for(i64 frame) {
+  if (ended_ || frame >= frames_needed_.first + pipeline_->started() - plan_.needs.sums_after) return;
+  try {
+    pipeline_->retire_through(std::max<i64>(frame, -1) - frames_needed_.first + plan_.needs.sums_after);
+  } catch (...) {
+    end_clip(std::current_exception());
+  }
+}
+
 void Engine::finish() {
   if (!ended_) end_clip(nullptr);
 }

@@ -33,6 +33,7 @@ class Engine final : private Pipeline::Stages {
   void push_deferred(FrameLoader load);
   // Takes a frame that lies on the engine's device, as layout() says. It must stay until finish().
   void push_resident(const gpu::Buffer& frame);
+  void wait_for(i64 frame);
   void finish();
 
  private:

@@ -40,7 +40,6 @@ void Pipeline::stop() {
   workers_.clear();
 }
 
-// Waits for the frames up to `last_frame`, and also takes later ones that are ready.
 void Pipeline::retire_through(i64 last_frame) {
   std::unique_lock lock(mutex_);
   while (retired_ < started_ && (retired_ <= last_frame || is_settled(retired_))) {

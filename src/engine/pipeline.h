@@ -40,12 +40,15 @@ class Pipeline {
   ~Pipeline() { stop(); }
 
   // Retires what is done, and waits until the next frame's slot is free. Returns that frame.
-  // This and drain() throw a stage's exception once all frames before the failed one are retired.
+  // All that retire frames throw a stage's exception once the frames before the failed one are retired.
   i64 reserve();
   // Starts the reserved frame.
   void start();
   // Retires all frames that have started.
   void drain();
+  // Waits for the frames up to `last_frame` and retires them, and also later ones that are ready.
+  void retire_through(i64 last_frame);
+  [[nodiscard]] i64 started() const { return started_; }
   // Waits for the stages that are running, and starts no more.
   void stop();
 
@@ -62,7 +65,6 @@ class Pipeline {
   };
 
   Slot& slot(i64 frame) { return slots_[frame % shape_.depth]; }
-  void retire_through(i64 last_frame);
   void serve(int worker);
   // These are called with the mutex held.
   bool is_settled(i64 frame);

@@ -40,6 +40,8 @@ void Scorer::push(const Picture& reference, std::span<const Picture> distorted) 
 
 void Scorer::push(const FrameLoader& load) { engine_->push(load); }
 void Scorer::push_deferred(FrameLoader load) { engine_->push_deferred(std::move(load)); }
+int Scorer::lag() const { return engine_->plan().needs.sums_after; }
+void Scorer::wait_for(std::int64_t frame) { engine_->wait_for(frame); }
 void Scorer::finish() { engine_->finish(); }
 std::vector<Aggregate> Scorer::aggregates(int encode) const { return engine_->aggregates(encode); }
 
