@@ -37,6 +37,9 @@ class Model {
   [[nodiscard]] static Model from_file(const std::filesystem::path& path, ModelSettings settings = {});
   [[nodiscard]] static Model from_json(std::string_view json, std::string label, ModelSettings settings = {});
 
+  // A copy with these options added to the overloads of `metric`, where they replace equal names.
+  [[nodiscard]] Model with_overload(const std::string& metric, const OptionValues& options) const;
+
   [[nodiscard]] const ModelSettings& settings() const;
   // The version or the path.
   [[nodiscard]] const std::string& label() const;

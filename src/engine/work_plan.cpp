@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "metrics/registry.h"
@@ -12,16 +13,32 @@ namespace {
 
 std::string_view key_of(const Output& output) { return output.key.empty() ? output.name : output.key; }
 
-// The metric that has an output with this key, if need be under `debug`.
-const MetricDefinition& find_provider(const Model& model, std::string_view key) {
-  constexpr Format kWithChroma{.width = 2, .height = 2};
-  for (const MetricDefinition& definition : all_metrics()) {
-    OptionValues all_outputs;
-    if (std::ranges::count(definition.options, "debug", &OptionSpec::name) != 0)
-      all_outputs["debug"] = "true";
-    const Options options(definition.name, definition.options, all_outputs);
-    if (std::ranges::count(definition.outputs(options, kWithChroma), key, key_of) != 0) return definition;
-  }
+struct Provider {
+  const MetricDefinition* definition;
+  Output output;
+};
+
+// By key: each output that a metric has, if need be under `debug`.
+const std::map<std::string, Provider, std::less<>>& providers() {
+  static const auto by_key = [] {
+    constexpr Format kWithChroma{.width = 2, .height = 2};
+    std::map<std::string, Provider, std::less<>> found;
+    for (const MetricDefinition& definition : all_metrics()) {
+      OptionValues all_outputs;
+      if (std::ranges::count(definition.options, "debug", &OptionSpec::name) != 0)
+        all_outputs["debug"] = "true";
+      const Options options(definition.name, definition.options, all_outputs);
+      for (const Output& output : definition.outputs(options, kWithChroma)) {
+        found.emplace(key_of(output), Provider{&definition, output});
+      }
+    }
+    return found;
+  }();
+  return by_key;
+}
+
+const Provider& find_provider(const Model& model, std::string_view key) {
+  if (const auto found = providers().find(key); found != providers().end()) return found->second;
   throw Error(ErrorKind::model,
               fmt::format("model {} reads '{}', which no feature provides", model.label(), key));
 }
@@ -33,16 +50,30 @@ class Planner {
     plan_.encodes = settings.encodes;
   }
 
-  WorkPlan run() && {
-    std::vector<std::vector<Instance>> model_inputs;
-    for (const Model& model : settings_.models) model_inputs.push_back(request_inputs(model));
+  // The part that needs no format.
+  void request_all() {
+    for (const Model& model : settings_.models) model_inputs_.push_back(request_inputs(model));
     for (const FeatureRequest& feature : settings_.features) {
       request(find_metric(without_backend(feature.name)), feature.options, settings_.lenient_options);
     }
+  }
+
+  WorkPlan run() && {
+    request_all();
     create_jobs();
     add_feature_columns();
-    if (settings_.predict) add_models(model_inputs);
+    if (settings_.predict) add_models();
     return std::move(plan_);
+  }
+
+  std::vector<std::string> input_names(const Model& model) {
+    std::vector<std::string> names;
+    for (const Instance instance : request_inputs(model)) {
+      const Output& output = find_provider(model, model.inputs()[names.size()].feature).output;
+      const Options& options = plan_.metrics[instance.metric].variants[instance.variant];
+      names.push_back(output.takes_suffix ? output.name + options.suffix() : output.name);
+    }
+    return names;
   }
 
  private:
@@ -106,7 +137,7 @@ class Planner {
     std::set<std::string_view> used;
     std::vector<Instance> inputs;
     for (const ModelInput& input : model.inputs()) {
-      const MetricDefinition& definition = find_provider(model, input.feature);
+      const MetricDefinition& definition = *find_provider(model, input.feature).definition;
       used.insert(definition.name);
       // A model file is not the user's typing, so its unknown options only warn.
       OptionValues values = known_options(definition, input.options);
@@ -207,13 +238,13 @@ class Planner {
   }
 
   // All main scores come before the members and statistics of any collection.
-  void add_models(const std::vector<std::vector<Instance>>& model_inputs) {
+  void add_models() {
     for (std::size_t m = 0; m < settings_.models.size(); ++m) {
       const Model& model = settings_.models[m];
       plan_.models.push_back({model});
       for (std::size_t i = 0; i < model.inputs().size(); ++i) {
         plan_.models.back().input_columns.push_back(
-            input_column(model, model.inputs()[i].feature, model_inputs[m][i]));
+            input_column(model, model.inputs()[i].feature, model_inputs_[m][i]));
       }
       add_model_column(plan_.models.back(), model.outputs().front());
     }
@@ -225,6 +256,7 @@ class Planner {
   const Settings& settings_;
   WorkPlan plan_;
   std::vector<Instance> instances_;  // in order of first request
+  std::vector<std::vector<Instance>> model_inputs_;
 };
 
 void require(bool holds, const char* rule) {
@@ -241,6 +273,18 @@ WorkPlan make_work_plan(const Format& format, const Settings& settings) {
   require(settings.range.first >= 0 && settings.range.first < settings.range.end,
           "a frame range must start at 0 or later, and end after it starts");
   return Planner(format, settings).run();
+}
+
+void check_requests(const Settings& settings) { Planner({}, settings).request_all(); }
+
+std::vector<std::string> input_names(const Model& model) {
+  const Settings lenient{.lenient_options = true};
+  return Planner({}, lenient).input_names(model);
+}
+
+std::string_view log_name(std::string_view key) {
+  const auto found = providers().find(key);
+  return found == providers().end() ? key : found->second.output.name;
 }
 
 }  // namespace acuity

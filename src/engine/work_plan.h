@@ -57,4 +57,13 @@ struct WorkPlan {
 // Throws Error for settings that are wrong, or that do not suit the format.
 [[nodiscard]] WorkPlan make_work_plan(const Format& format, const Settings& settings);
 
+// Throws for what is wrong with the models and features whatever the format.
+void check_requests(const Settings& settings);
+
+// The names of the columns that a model reads, in the order of its inputs.
+[[nodiscard]] std::vector<std::string> input_names(const Model& model);
+
+// "integer_adm2" for "VMAF_integer_feature_adm2_score". Text that is no key stays as it is.
+[[nodiscard]] std::string_view log_name(std::string_view key);
+
 }  // namespace acuity

@@ -64,6 +64,12 @@ Model Model::from_json(std::string_view json, std::string label, ModelSettings s
   return Model(std::make_shared<const Data>(std::move(data)));
 }
 
+Model Model::with_overload(const std::string& metric, const OptionValues& options) const {
+  Data data = *data_;
+  for (const auto& [name, value] : options) data.settings.overloads[metric][name] = value;
+  return Model(std::make_shared<const Data>(std::move(data)));
+}
+
 const ModelSettings& Model::settings() const { return data_->settings; }
 
 const std::string& Model::label() const { return data_->label; }
