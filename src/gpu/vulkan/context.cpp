@@ -146,12 +146,19 @@ DeviceQueue& Context::next_queue(Queue kind) {
   return queues[transfer_turn_++ % queues.size()];
 }
 
-VkPipeline Context::pipeline(const Kernel& kernel) {
+std::shared_future<VkPipeline> Context::pipeline(const Kernel& kernel) {
   const std::scoped_lock lock(mutex_);
-  Owned<VkPipeline>& pipeline =
-      pipelines_.try_emplace(&kernel, device(), api().vkDestroyPipeline).first->second;
-  if (pipeline.get() != VK_NULL_HANDLE) return pipeline.get();
+  std::shared_future<VkPipeline>& compilation = compilations_[&kernel];
+  if (!compilation.valid()) {
+    Owned<VkPipeline>& pipeline =
+        pipelines_.try_emplace(&kernel, device(), api().vkDestroyPipeline).first->second;
+    compilation =
+        std::async(std::launch::async, [this, &kernel, &pipeline] { return compile(kernel, pipeline); });
+  }
+  return compilation;
+}
 
+VkPipeline Context::compile(const Kernel& kernel, Owned<VkPipeline>& pipeline) const {
   const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                       .codeSize = (kernel.spirv_end - kernel.spirv) * sizeof(u32),
                                       .pCode = kernel.spirv};

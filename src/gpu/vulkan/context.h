@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 #include <map>
 #include <memory>
 #include <vector>
@@ -54,7 +55,9 @@ class Context {
 
   // Programs take turns at several queues, so that one frame's barriers do not hold up the others.
   DeviceQueue& next_queue(Queue kind);
-  VkPipeline pipeline(const Kernel& kernel);
+  // Starts compiling a kernel on a thread of its own, unless that is done: a driver takes up to a second
+  // for one that is not in its cache.
+  std::shared_future<VkPipeline> pipeline(const Kernel& kernel);
 
  private:
   struct DestroyDevice {
@@ -62,6 +65,7 @@ class Context {
     void operator()(VkDevice device) const { destroy(device, nullptr); }
   };
   VkDevice create_device(VkPhysicalDevice physical);
+  VkPipeline compile(const Kernel& kernel, Owned<VkPipeline>& pipeline) const;
 
   std::shared_ptr<const Instance> instance_;
   VkPhysicalDeviceMemoryProperties memory_{};
@@ -74,6 +78,7 @@ class Context {
   std::size_t compute_turn_ = 0;
   std::size_t transfer_turn_ = 0;
   std::map<const Kernel*, Owned<VkPipeline>> pipelines_;
+  std::map<const Kernel*, std::shared_future<VkPipeline>> compilations_;  // last, since it waits for them
 };
 
 class VulkanBuffer final : public Buffer {

@@ -45,6 +45,12 @@ class VulkanProgram final : public Program {
   }
 
   void record(std::span<const Stage> stages) override {
+    // All kernels compile side by side before the first is needed.
+    for (const Stage& stage : stages) {
+      for (const Step& step : stage) {
+        if (const auto* launch = std::get_if<Launch>(&step)) context_.pipeline(*launch->kernel);
+      }
+    }
     wait();
     context_.check(api_.vkResetCommandPool(context_.device(), pool_.get(), 0), "reset a command pool");
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
@@ -115,7 +121,8 @@ class VulkanProgram final : public Program {
   }
 
   void add(const Launch& launch) {
-    api_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, context_.pipeline(*launch.kernel));
+    api_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE,
+                           context_.pipeline(*launch.kernel).get());
     api_.vkCmdPushConstants(commands_, context_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, kMaxParameterBytes,
                             launch.parameters.data());
     api_.vkCmdDispatch(commands_, launch.groups.x, launch.groups.y, launch.groups.z);
