@@ -28,12 +28,13 @@ const gpu::Buffer& GpuRunner::staging(int slot) {
 
 void GpuRunner::upload(int slot, const gpu::Buffer& frame) {
   Slot& target = slots_[slot];
-  if (!target.upload) target.upload = device_.make_program(gpu::Queue::transfer);
-  // Another buffer of the caller's may have come to lie at the same address.
-  if (&frame != target.staging.get() || &frame != target.upload_source) {
+  const bool staged = &frame == target.staging.get();
+  const bool fresh = !target.upload || staged != target.upload_is_staged;
+  target.upload_is_staged = staged;
+  if (fresh) target.upload = device_.make_program(staged ? gpu::Queue::transfer : gpu::Queue::device_copy);
+  if (fresh || !staged) {
     target.upload->record(
         std::array{gpu::Stage{gpu::Copy{{target.pictures.get()}, {&frame}, layout_.bytes()}}});
-    target.upload_source = &frame == target.staging.get() ? &frame : nullptr;
   }
   target.upload->submit({});
 }

@@ -39,7 +39,7 @@ class GpuRunner {
     std::unique_ptr<gpu::Buffer> working;
     std::unique_ptr<gpu::Buffer> host_sums;
     std::unique_ptr<gpu::Program> upload;
-    const gpu::Buffer* upload_source = nullptr;
+    bool upload_is_staged = false;
     std::array<std::optional<std::vector<Pass>>, 2> passes;  // for a frame that is not, and is, reported
   };
 

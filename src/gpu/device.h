@@ -79,7 +79,8 @@ class Program {
 };
 
 enum class Queue {
-  transfer,  // copies only; runs beside kernels
+  transfer,     // copies from the host; runs beside kernels
+  device_copy,  // copies within the device, for which the engines that serve the bus are too slow
   compute,
 };
 

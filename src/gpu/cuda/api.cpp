@@ -67,8 +67,8 @@ Context::~Context() {
 
 Stream& Context::next_stream(Queue queue) {
   const std::scoped_lock lock(mutex_);
-  Stream& stream = queue == Queue::transfer ? streams_[transfer_turn_++ % kTransferStreams]
-                                            : streams_[kTransferStreams + compute_turn_++ % kComputeStreams];
+  Stream& stream = queue != Queue::compute ? streams_[transfer_turn_++ % kTransferStreams]
+                                           : streams_[kTransferStreams + compute_turn_++ % kComputeStreams];
   if (stream.handle == nullptr) {
     check(api().cuStreamCreate(&stream.handle, CU_STREAM_NON_BLOCKING), "create a stream");
   }

@@ -91,7 +91,7 @@ class CudaProgram final : public Program {
   }
 
   void record(std::span<const Stage> stages) override {
-    if (queue_ == Queue::transfer) {
+    if (queue_ != Queue::compute) {
       copies_.clear();
       for (const Stage& stage : stages) {
         for (const Step& step : stage) copies_.push_back(std::get<Copy>(step));

@@ -141,6 +141,7 @@ VkDevice Context::create_device(VkPhysicalDevice physical) {
 
 DeviceQueue& Context::next_queue(Queue kind) {
   const std::scoped_lock lock(mutex_);
+  if (kind == Queue::device_copy) return compute_queues_[transfer_turn_++ % compute_queues_.size()];
   if (kind == Queue::compute) return compute_queues_[compute_turn_++ % compute_queues_.size()];
   std::deque<DeviceQueue>& queues = transfer_queues_.empty() ? compute_queues_ : transfer_queues_;
   return queues[transfer_turn_++ % queues.size()];
