@@ -68,6 +68,7 @@ struct KernelArithmetic : HostKernel {
     u64 square_mantissa;
     i32 square_exponent;
     u32 square_ceiling;
+    u32 variance_cap;
   };
 #include "metrics/vif/variance_split.k"
 };

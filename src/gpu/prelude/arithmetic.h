@@ -4,6 +4,7 @@
 
 #include "core/numbers.h"
 
+#define IN(T) const T&
 #define OUT(T) T&
 #define INOUT(T) T&
 #define EXACT  // all C++ is built without contraction

@@ -24,6 +24,7 @@
 #define FN
 #define CONSTANT_FN
 #define CONST const
+#define IN(T) in T
 #define OUT(T) out T
 #define INOUT(T) inout T
 #define UNROLL [[unroll]]

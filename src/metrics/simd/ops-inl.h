@@ -44,6 +44,16 @@ constexpr i32 pack_pair(int even, int odd) {
   return static_cast<i32>((static_cast<u32>(even) & 0xffff) | static_cast<u32>(odd) << 16);
 }
 
+// Makes the compiler hold a vector in a register, and forget how it was made. g++ otherwise regroups long
+// sums so that all their terms are spilled first, and repeats a load for each of its uses.
+template <class V>
+HWY_INLINE V in_register(V v) {
+#if HWY_ARCH_X86
+  asm volatile("" : "+v"(v.raw));
+#endif
+  return v;
+}
+
 // Sums of products of signed 16-bit pairs, modulo 2^32.
 class PairSum {
  public:
@@ -62,7 +72,8 @@ class PairSum {
     // Highway 1.0 checks for this instruction, but does not enable its intrinsic.
     asm("vpdpwssd %2, %1, %0" : "+v"(sum_.raw) : "v"(b.raw), "vm"(a.raw));
 #else
-    sum_ = hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, a), hn::BitCast(kI16, b), sum_, other_);
+    sum_ = in_register(
+        hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, a), hn::BitCast(kI16, b), sum_, other_));
 #endif
   }
 

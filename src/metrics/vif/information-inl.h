@@ -7,34 +7,65 @@ constexpr i32 kLogOffset = 1198 - 127 * 2048;
 constexpr i32 kLogOffset = -127 * 2048;
 #endif
 
-HWY_INLINE VI32 offset_log(VI32 value) {
-  // With the 17th bit from the top cleared, the conversion cannot round up into the 16 that count.
-  const VI32 bits = hn::BitCast(kI32, hn::ConvertTo(kF32, hn::AndNot(hn::ShiftRight<16>(value), value)));
-  const VI32 exponent = hn::ShiftRight<12>(bits & hn::Set(kI32, 0x7f800000));
-  const VI32 mantissa = bits & hn::Set(kI32, 0x007fff00);
+// The polynomial is one long chain, so several are worked in step.
+constexpr int kLogVectors = 4;
+constexpr int kLogBatch = kLogVectors * kLanes32;
+
+// Calls take(x, logs) for the vectors load(x), from 0 to `count`, a multiple of kLogBatch.
+template <class Load, class Take>
+HWY_INLINE void offset_logs(int count, Load load, Take take) {
+  for (int x = 0; x < count; x += kLogBatch) {
+    VI32 bits[kLogVectors];
+    for (int i = 0; i < kLogVectors; ++i) {
+      // With the 17th bit from the top cleared, the conversion cannot round up into the 16 that count.
+      const VI32 value = load(x + i * kLanes32);
+      bits[i] = hn::BitCast(kI32, hn::ConvertTo(kF32, hn::AndNot(hn::ShiftRight<16>(value), value)));
+    }
+    const auto exponent = [&](int i)
+                              HWY_ATTR { return hn::ShiftRight<12>(bits[i] & hn::Set(kI32, 0x7f800000)); };
+    const auto mantissa = [&](int i) HWY_ATTR { return bits[i] & hn::Set(kI32, 0x007fff00); };
 #if HWY_NATIVE_FMA
-  // Faster than a gather. The coefficients are fitted so that, with fused operations, each of the 32768
-  // mantissas rounds to its table entry; a test checks them all.
-  constexpr float kCoefficients[] = {-0x1.474d32p+4F, 0x1.c1d7b2p+4F,  -0x1.4ac00cp+5F,
-                                     0x1.3657b2p+6F,  -0x1.24442ap+7F, 0x1.23cadap+8F,
-                                     -0x1.4849a2p+9F, 0x1.ec70bep+10F, 0x1.03359p-8F};
-  const VF32 t = hn::BitCast(kF32, mantissa | hn::Set(kI32, 0x3f800000)) - hn::Set(kF32, 1.5F);
-  VF32 log = hn::Set(kF32, kCoefficients[0]);
-  HWY_UNROLL(8)
-  for (int i = 1; i < 9; ++i) log = hn::MulAdd(log, t, hn::Set(kF32, kCoefficients[i]));
-  return exponent + nearest_int(log);
+    // Faster than a gather. The coefficients are fitted so that, with fused operations, each of the 32768
+    // mantissas rounds to its table entry; a test checks them all.
+    constexpr float kCoefficients[] = {-0x1.474d32p+4F, 0x1.c1d7b2p+4F,  -0x1.4ac00cp+5F,
+                                       0x1.3657b2p+6F,  -0x1.24442ap+7F, 0x1.23cadap+8F,
+                                       -0x1.4849a2p+9F, 0x1.ec70bep+10F, 0x1.03359p-8F};
+    VF32 t[kLogVectors];
+    VF32 log[kLogVectors];
+    for (int i = 0; i < kLogVectors; ++i) {
+      t[i] = hn::BitCast(kF32, mantissa(i) | hn::Set(kI32, 0x3f800000)) - hn::Set(kF32, 1.5F);
+      log[i] = hn::Set(kF32, kCoefficients[0]);
+    }
+    HWY_UNROLL(8)
+    for (int k = 1; k < 9; ++k) {
+      for (int i = 0; i < kLogVectors; ++i)
+        log[i] = in_register(hn::MulAdd(log[i], t[i], hn::Set(kF32, kCoefficients[k])));
+    }
+    for (int i = 0; i < kLogVectors; ++i) take(x + i * kLanes32, exponent(i) + nearest_int(log[i]));
 #else
-  return exponent + hn::GatherIndex(kI32, mantissa_logs().data(), hn::ShiftRight<8>(mantissa));
+    for (int i = 0; i < kLogVectors; ++i) {
+      take(x + i * kLanes32,
+           exponent(i) + hn::GatherIndex(kI32, mantissa_logs().data(), hn::ShiftRight<8>(mantissa(i))));
+    }
 #endif
+  }
+}
+
+// A row's logarithms add up to less than 2^28.
+template <class Load>
+HWY_INLINE i32 sum_offset_logs(int count, Load load) {
+  VI32 sum = hn::Zero(kI32);
+  offset_logs(count, load, [&](int /*x*/, VI32 logs) HWY_ATTR { sum = sum + logs; });
+  return hn::GetLane(hn::SumOfLanes(kI32, sum));
 }
 
 // The vectors of one row that need logarithms.
 struct SplitMemory {
-  alignas(kCacheLine) i32 reference[kStripWidth];
-  alignas(kCacheLine) i32 distorted[kStripWidth];
-  alignas(kCacheLine) i32 covariance[kStripWidth];
-  alignas(kCacheLine) i32 residual[kStripWidth];
-  alignas(kCacheLine) i32 signal[kStripWidth];
+  alignas(kCacheLine) i32 reference[kStripWidth + kLogBatch];
+  alignas(kCacheLine) i32 distorted[kStripWidth + kLogBatch];
+  alignas(kCacheLine) i32 covariance[kStripWidth + kLogBatch];
+  alignas(kCacheLine) i32 residual[kStripWidth + kLogBatch];
+  alignas(kCacheLine) i32 signal[kStripWidth + kLogBatch];
 };
 
 // Adds the sums that need no gain, and lists the vectors that have a pixel which is not flat. In them, a
@@ -59,16 +90,18 @@ HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemo
     hn::Store(hn::IfThenElseZero(hn::And(detailed, b > zero), c), kI32, list.covariance + listed);
     listed += hn::AllFalse(kI32, detailed) ? 0 : kLanes32;
   }
-  VI32 logs = zero;
-  for (int x = 0; x < listed; x += kLanes32)
-    logs = logs + offset_log(hn::Load(kI32, list.reference + x) + noise);
+  for (; listed % kLogBatch != 0; listed += kLanes32) {
+    hn::Store(noise, kI32, list.reference + listed);
+    hn::Store(zero, kI32, list.covariance + listed);
+  }
+  const i32 logs =
+      sum_offset_logs(listed, [&](int x) HWY_ATTR { return hn::Load(kI32, list.reference + x) + noise; });
 
-  // The flat pixels in the list stood at the noise's variance, where the information is 2048.
+  // The flat pixels and the padding in the list stood at the noise's variance, where the information is 2048.
   const i64 detailed = hn::GetLane(hn::SumOfLanes(kI32, detailed_count));
   sums[kFlatCount] -= detailed;
   sums[kFlatVariance] += sum_of_lanes(flat_variance);
-  sums[kReferenceInformation] += hn::GetLane(hn::SumOfLanes(kI32, logs)) +
-                                 listed * (kLogOffset - kLogOfNoise) - (listed - detailed) * 2048;
+  sums[kReferenceInformation] += logs + listed * (kLogOffset - kLogOfNoise) - (listed - detailed) * 2048;
   return listed;
 }
 
@@ -87,29 +120,25 @@ HWY_INLINE void split_variances(SplitMemory& list, int count) {
 }
 
 // Leaves the noise in `residual`, and returns the sum of its logarithms.
-HWY_INLINE VI32 sum_noise_logs(SplitMemory& list, int count) {
-  VI32 logs = hn::Zero(kI32);
-  for (int x = 0; x < count; x += kLanes32) {
+HWY_INLINE i32 sum_noise_logs(SplitMemory& list, int count) {
+  return sum_offset_logs(count, [&](int x) HWY_ATTR {
     const VI32 noise =
         hn::Max(hn::Load(kI32, list.residual + x), hn::Zero(kI32)) + hn::Set(kI32, kNoiseVariance);
     hn::Store(noise, kI32, list.residual + x);
-    logs = logs + offset_log(noise);
-  }
-  return logs;
+    return noise;
+  });
 }
 
 template <class Limit>
-HWY_INLINE VI32 sum_signal_logs(const SplitMemory& list, int count, Limit limited) {
-  VI32 logs = hn::Zero(kI32);
-  for (int x = 0; x < count; x += kLanes32) {
-    const VI32 signal = limited(hn::Load(kI32, list.signal + x), hn::Load(kI32, list.reference + x));
-    logs = logs + offset_log(hn::Load(kI32, list.residual + x) + signal);
-  }
-  return logs;
+HWY_INLINE i32 sum_signal_logs(const SplitMemory& list, int count, Limit limited) {
+  return sum_offset_logs(count, [&](int x) HWY_ATTR {
+    return hn::Load(kI32, list.residual + x) +
+           limited(hn::Load(kI32, list.signal + x), hn::Load(kI32, list.reference + x));
+  });
 }
 
 // Rounding keeps order, so limiting the signal is the same as limiting the gain.
-HWY_INLINE VI32 sum_limited_signal_logs(const SplitMemory& list, int count, double limit) {
+HWY_INLINE i32 sum_limited_signal_logs(const SplitMemory& list, int count, double limit) {
   if (limit == 1)
     return sum_signal_logs(list, count,
                            [](VI32 signal, VI32 variance) HWY_ATTR { return hn::Min(signal, variance); });
@@ -128,15 +157,13 @@ HWY_INLINE VI32 sum_limited_signal_logs(const SplitMemory& list, int count, doub
 }
 
 // Each stage is a short loop of its own, so that the processor overlaps many of their long chains.
-// A row's logarithms add up to less than 2^28.
 HWY_NOINLINE void add_row_sums(const StripMemory& strip, int width, std::span<const double> gain_limits,
                                SplitMemory& list, std::span<u64> sums) {
   sums[kFlatCount] += width;
   const int count = add_reference_sums(strip, round_up(width, kLanes16), list, sums);
   split_variances(list, count);
-  const VI32 noise_logs = sum_noise_logs(list, count);
+  const i32 noise_logs = sum_noise_logs(list, count);
   for (std::size_t i = 0; i < gain_limits.size(); ++i) {
-    sums[kKeptInformation + i] +=
-        hn::GetLane(hn::SumOfLanes(kI32, sum_limited_signal_logs(list, count, gain_limits[i]) - noise_logs));
+    sums[kKeptInformation + i] += sum_limited_signal_logs(list, count, gain_limits[i]) - noise_logs;
   }
 }

@@ -28,6 +28,8 @@ struct GainLimit {
   u64 square_mantissa;  // the square in binary64 is this, from 2^52 to 2^53, times 2^square_exponent
   i32 square_exponent;
   u32 square_ceiling;
+  u32 variance_cap;  // the most that may be multiplied by it
+  u32 padding;
 };
 
 struct ScaleParameters {

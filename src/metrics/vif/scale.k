@@ -12,6 +12,7 @@ CONST i32 kRun = 7;
 // Channel 0 holds both means, and 1 to 3 the products.
 struct Shared {
   u32 filtered[4][kStepRows][132];
+  u32 packed_logs[2048];  // two entries in each word; scattered reads are far cheaper here
 };
 KERNEL(ScaleParameters, Shared, 128)
 
@@ -25,7 +26,7 @@ struct Run {
 };
 
 // Modulo 2^32.
-FN u32 blur(Line line, i32 first) {
+FN u32 blur(IN(Line) line, i32 first) {
   u32 sum = u32(tap_of(kScale, 0)) * line.at[first + kRadius];
   UNROLL for (i32 k = 1; k <= kRadius; ++k) {
     sum += u32(tap_of(kScale, k)) * (line.at[first + kRadius - k] + line.at[first + kRadius + k]);
@@ -33,7 +34,7 @@ FN u32 blur(Line line, i32 first) {
   return sum;
 }
 
-FN Line high_halves(Line line) {
+FN Line high_halves(IN(Line) line) {
   Line high;
   UNROLL for (i32 i = 0; i < kStepRows + 2 * kRadius; ++i) high.at[i] = line.at[i] >> 16;
   return high;
@@ -41,12 +42,12 @@ FN Line high_halves(Line line) {
 
 // The 48-bit blur of 32-bit values, rounded by 16 bits. The wrapped sum less that of the high halves is
 // the sum of the low halves, and both of these fit.
-FN u32 blur_rounded(Line line, Line high, i32 first) {
+FN u32 blur_rounded(IN(Line) line, IN(Line) high, i32 first) {
   u32 high_sum = blur(high, first);
   return high_sum + ((blur(line, first) - (high_sum << 16) + 32768u) >> 16);
 }
 
-FN void filter_products(i32 channel, Line first, Line second) {
+FN void filter_products(i32 channel, IN(Line) first, IN(Line) second) {
   Line products;
   UNROLL for (i32 i = 0; i < kStepRows + 2 * kRadius; ++i) products.at[i] = first.at[i] * second.at[i];
   Line high = high_halves(products);
@@ -89,7 +90,7 @@ FN Line read_row(i32 channel) {
   return line;
 }
 
-FN Run covariances(i32 channel, Run first_mean, Run second_mean) {
+FN Run covariances(i32 channel, IN(Run) first_mean, IN(Run) second_mean) {
   Line products = read_row(channel);
   Line high = high_halves(products);
   Run result;
@@ -100,12 +101,17 @@ FN Run covariances(i32 channel, Run first_mean, Run second_mean) {
   return result;
 }
 
-// The value has at least 18 bits. The mask keeps samples above their bit depth from reading astray.
+FN void load_logs() {
+  UNROLL for (i32 i = 0; i < 2048; i += kThreads) sh.packed_logs[i + local_id()] =
+      load_u32(p.packed_logs, i + local_id());
+}
+
+// The value has at least 18 bits, unless samples exceed their depth; then too the table is not overrun.
 FN u32 fixed_log(u32 value) {
-  i32 exponent = bit_length(value) - 1;
-  u32 mantissa = value >> (exponent - 15);
-  return 2048u * u32(exponent) +
-         ((load_u16(p.packed_logs, i32(mantissa >> 3 & 4095u)) + (mantissa & 7u)) >> 3);
+  i32 exponent = bit_length(value | 1u) - 1;
+  u32 top = value << (31 - exponent);
+  u32 entry = sh.packed_logs[top >> 20 & 2047u] >> (top >> 15 & 16u) & 65535u;
+  return 2048u * u32(exponent) + ((entry + (top >> 16 & 7u)) >> 3);
 }
 
 // Of one work item.
@@ -124,26 +130,32 @@ FN void add_kept(u32 residual, u32 first_signal, u32 second_signal, INOUT(Totals
   if (p.limit_count > 1) totals.second_kept += fixed_log(noise + second_signal) - noise_log;
 }
 
-// Returns true, and adds no kept information, where only binary64 can tell it.
-FN bool add_pixel(u32 a, u32 b, u32 c, INOUT(Totals) totals) {
-  if (i32(a) < kNoiseVariance) {
-    totals.flat_count += 1u;
-    totals.flat_variance += u64(u32(max(i32(b), 0)));
-    return false;
-  }
-  totals.reference += fixed_log(a + u32(kNoiseVariance)) - u32(kLogOfNoise);
-  if (min(i32(b), i32(c)) <= 0) return false;
-  Split split = split_in_integers(a, b, c);
-  if (split.doubtful || f32(i32(c)) >= f32(i32(a)) * p.exact_gain) return true;
-  add_kept(split.residual, limit_signal(split.signal, a, p.first_limit),
-           limit_signal(split.signal, a, p.second_limit), totals);
-  return false;
+// Returns true, and adds no kept information, where only binary64 can tell it. Neighbouring work items seldom
+// agree, so nothing branches: a pixel that keeps no information gets no signal.
+FN bool add_pixel(bool inside, u32 a, u32 b, u32 c, INOUT(Totals) totals) {
+  bool detailed = inside && i32(a) >= kNoiseVariance;
+  bool is_flat = inside && !detailed;
+  u32 distorted = u32(max(i32(b), 0));
+  totals.flat_count += is_flat ? 1u : 0u;
+  totals.flat_variance += u64(is_flat ? distorted : 0u);
+  u32 variance = u32(max(i32(a), kNoiseVariance));
+  u32 information = fixed_log(variance + u32(kNoiseVariance)) - u32(kLogOfNoise);
+  totals.reference += detailed ? information : 0u;
+
+  bool keeps = detailed && min(i32(b), i32(c)) > 0;
+  u32 covariance = keeps ? c : 1u;
+  Split split = split_in_integers(variance, distorted, covariance);
+  bool doubtful = keeps && (split.doubtful || f32(i32(covariance)) >= f32(i32(variance)) * p.exact_gain);
+  u32 signal = doubtful ? 0u : split.signal;
+  add_kept(split.residual, limit_signal(signal, variance, p.first_limit),
+           limit_signal(signal, variance, p.second_limit), totals);
+  return doubtful;
 }
 
 // An index that is not a constant would move the run out of registers.
-FN u32 pick(Run values, i32 index) {
+FN u32 pick(IN(Run) values, i32 index) {
   u32 value = 0u;
-  UNROLL for (i32 i = 0; i < kRun; ++i) value = i == index ? values.at[i] : value;
+  UNROLL for (i32 i = 0; i < kRun; ++i) value += values.at[i] * (1u << index >> i & 1u);
   return value;
 }
 
@@ -162,7 +174,7 @@ FN void add_run(i32 pixels, INOUT(Totals) totals) {
 
   u32 doubtful = 0u;
   UNROLL for (i32 i = 0; i < kRun; ++i) {
-    if (i < pixels) doubtful |= add_pixel(a.at[i], b.at[i], c.at[i], totals) ? 1u << i : 0u;
+    doubtful |= add_pixel(i < pixels, a.at[i], b.at[i], c.at[i], totals) ? 1u << i : 0u;
   }
   while (doubtful != 0u) {
     i32 i = bit_length(doubtful) - 1;
@@ -175,6 +187,7 @@ FN void add_run(i32 pixels, INOUT(Totals) totals) {
 }
 
 FN void run() {
+  load_logs();
   Totals totals = {0u, u64(0), 0u, 0u, 0u};
   i32 first_row = group_y() * p.steps * kStepRows;
   i32 end_row = min(first_row + p.steps * kStepRows, p.level.height);

@@ -58,10 +58,12 @@ HWY_INLINE FourSums filter_pairs(const TapPairs* taps, u32 addend0, u32 addend1,
   PairSum second0 = first0;
   PairSum second1 = first1;
   constexpr int kRadius = radius_of(kScale);
+  // With 16 registers, taps that are kept from one call to the next would only be spilled.
+  if constexpr (kScale < 2 && kLanes16 < 32) asm volatile("" : "+r"(taps));
   HWY_UNROLL(9)
   for (int j = 0; j <= kRadius; ++j) {
-    const VU16 input0 = load(0, j);
-    const VU16 input1 = load(1, j);
+    const VU16 input0 = in_register(load(0, j));
+    const VU16 input1 = in_register(load(1, j));
     const VI32 first_taps = hn::Set(kI32, taps[j].first);
     const VI32 second_taps = hn::Set(kI32, taps[j].second);
     first0.add(input0, first_taps);

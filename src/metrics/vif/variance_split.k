@@ -67,7 +67,7 @@ FN u32 limit_signal_exactly(u32 signal, u32 a, GainLimit limit) {
   return u32(min(u64(signal), to_fixed(real_product(square, to_real(u64(a), 0)), 0)));
 }
 
-// Exact for a whole limit, and for any that does not bind.
+// Exact for a whole limit, and for any that does not bind. A capped product is still above every signal.
 FN u32 limit_signal(u32 signal, u32 a, GainLimit limit) {
-  return u32(min(u64(signal), mul_wide(limit.square_ceiling, a)));
+  return min(signal, min(a, limit.variance_cap) * limit.square_ceiling);
 }

@@ -47,7 +47,7 @@ struct VarianceSplit {
 [[nodiscard]] std::unique_ptr<Meter> make_simd_meter(const Work& work, SimdLevel level);
 void plan_kernels(const Work& work, gpu::Plan& plan);
 
-// fixed_log() in place by the vector code, for a multiple of 16 values from 2^17 to 2^31. For its test.
+// fixed_log() in place by the vector code, for a multiple of 64 values from 2^17 to 2^31. For its test.
 void simd_fixed_logs(std::span<i32> values, SimdLevel level);
 
 }  // namespace acuity::vif

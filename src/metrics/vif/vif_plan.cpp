@@ -14,7 +14,8 @@ namespace {
 
 GainLimit describe_limit(double limit) {
   const gpu::Binary64 square = gpu::split_binary64(limit * limit);
-  return {square.mantissa, square.exponent, static_cast<u32>(std::ceil(limit * limit))};
+  const auto ceiling = static_cast<u32>(std::ceil(limit * limit));
+  return {square.mantissa, square.exponent, ceiling, ~u32{0} / ceiling};
 }
 
 f32 exact_gain(double limit) { return limit == std::floor(limit) ? 1e9F : static_cast<f32>(limit * 0.9999); }

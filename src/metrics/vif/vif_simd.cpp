@@ -105,9 +105,9 @@ class SimdMeter final : public Meter {
 std::unique_ptr<Meter> make_meter(const Work& work) { return std::make_unique<SimdMeter>(work); }
 
 void fixed_logs(std::span<i32> values) {
-  for (std::size_t i = 0; i < values.size(); i += kLanes32) {
-    hn::StoreU(offset_log(hn::LoadU(kI32, &values[i])) + hn::Set(kI32, kLogOffset), kI32, &values[i]);
-  }
+  offset_logs(
+      static_cast<int>(values.size()), [&](int x) HWY_ATTR { return hn::LoadU(kI32, &values[x]); },
+      [&](int x, VI32 logs) HWY_ATTR { hn::StoreU(logs + hn::Set(kI32, kLogOffset), kI32, &values[x]); });
 }
 
 }  // namespace acuity::vif::HWY_NAMESPACE
