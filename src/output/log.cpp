@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <iterator>
 #include <utility>
@@ -16,12 +15,15 @@ namespace {
 
 constexpr std::size_t kPieceBytes = 1 << 16;
 
-std::array<std::pair<std::string_view, double>, 4> pooled_values(const ScoreTable::Metric& metric) {
+// None for a metric that some frame lacks.
+std::vector<std::pair<std::string_view, double>> pooled_values(const ScoreTable::Metric& metric,
+                                                               std::int64_t rows) {
+  if (rows == 0 || metric.pool.count() < rows) return {};
   const Pooled pooled = metric.pool.result();
-  return {{{"min", pooled.min},
-           {"max", pooled.max},
-           {"mean", pooled.mean},
-           {"harmonic_mean", pooled.harmonic_mean}}};
+  return {{"min", pooled.min},
+          {"max", pooled.max},
+          {"mean", pooled.mean},
+          {"harmonic_mean", pooled.harmonic_mean}};
 }
 
 std::string json_list(const std::vector<std::string>& texts) {
@@ -32,8 +34,8 @@ std::string json_list(const std::vector<std::string>& texts) {
 
 class LogWriter {
  public:
-  LogWriter(const RunResult& result, LogFormat format, Precision precision, const TextSink& sink)
-      : result_(result), table_(result.scores), format_(format), precision_(precision), sink_(sink) {}
+  LogWriter(const RunResult& result, LogFormat format, const ScorePrinter& printer, const TextSink& sink)
+      : result_(result), table_(result.scores), format_(format), printer_(printer), sink_(sink) {}
 
   void write() {
     switch (format_) {
@@ -59,7 +61,7 @@ class LogWriter {
     print("  <params qualityWidth=\"{}\" qualityHeight=\"{}\" />\n", result_.format.width,
           result_.format.height);
     print("  <fyi fps=\"{:.2f}\" />\n  <frames>\n", result_.fps);
-    const auto labels = make_labels([](auto name, bool) { return fmt::format("\" {}=\"", xml_name(name)); });
+    const auto labels = make_labels([](auto name) { return fmt::format("\" {}=\"", xml_name(name)); });
     for (std::int64_t row = 0; row < logged_rows(); ++row) {
       print("    <frame frameNum=\"{}", table_.frame(row));
       print_row(row, labels, "\" />\n");
@@ -67,7 +69,8 @@ class LogWriter {
     print("  </frames>\n  <pooled_metrics>\n");
     for (const ScoreTable::Metric& metric : table_.metrics()) {
       print("    <metric name=\"{}\" ", xml_text(metric.name));
-      for (const auto& [method, value] : pooled_values(metric)) print("{}=\"{}\" ", method, score(value));
+      for (const auto& [method, value] : pooled_values(metric, table_.rows()))
+        print("{}=\"{}\" ", method, score(value));
       print("/>\n");
     }
     print("  </pooled_metrics>\n  <aggregate_metrics ");
@@ -97,20 +100,19 @@ class LogWriter {
   void write_json() {
     print("{{\n  \"version\": \"{}\",\n  \"fps\": {},\n  \"frames\": [", kLibvmafVersion,
           std::isfinite(result_.fps) ? fmt::format("{:.2f}", result_.fps) : "null");
-    const auto labels = make_labels([](auto name, bool first) {
-      return fmt::format("{}\n        {}: ", first ? "" : ",", json_string(name));
-    });
+    const auto labels =
+        make_labels([](auto name) { return fmt::format("\n        {}: ", json_string(name)); });
     for (std::int64_t row = 0; row < logged_rows(); ++row) {
       print("{}\n    {{\n      \"frameNum\": {},\n      \"metrics\": {{", row == 0 ? "" : ",",
             table_.frame(row));
-      print_row(row, labels, "\n      }\n    }");
+      print_row(row, labels, "\n      }\n    }", ",");
     }
     print("\n  ],\n  \"pooled_metrics\": {{");
     std::string_view comma;
     for (const ScoreTable::Metric& metric : table_.metrics()) {
       print("{}\n    {}: {{", std::exchange(comma, ","), json_string(metric.name));
       std::string_view inner_comma;
-      for (const auto& [method, value] : pooled_values(metric)) {
+      for (const auto& [method, value] : pooled_values(metric, table_.rows())) {
         print("{}\n      \"{}\": {}", std::exchange(inner_comma, ","), method, score(value));
       }
       print("\n    }}");
@@ -155,8 +157,7 @@ class LogWriter {
   }
 
   void write_sub() {
-    const auto labels =
-        make_labels([](auto name, bool) { return fmt::format("|{}: ", subtitle_text(name)); });
+    const auto labels = make_labels([](auto name) { return fmt::format("|{}: ", subtitle_text(name)); });
     std::int64_t end = 0;
     for (std::int64_t row = 0; row < logged_rows(); ++row) {
       end = table_.frame(row) + 1;
@@ -171,20 +172,23 @@ class LogWriter {
   [[nodiscard]] std::int64_t logged_rows() const { return table_.metrics().empty() ? 0 : table_.rows(); }
 
   // The text before each score of a row, escaped once for all rows.
-  [[nodiscard]] std::vector<std::string> make_labels(std::string (*label)(std::string_view name,
-                                                                          bool first)) const {
+  [[nodiscard]] std::vector<std::string> make_labels(std::string (*label)(std::string_view name)) const {
     std::vector<std::string> labels;
-    for (const ScoreTable::Metric& metric : table_.metrics()) {
-      labels.push_back(label(metric.name, labels.empty()));
-    }
+    for (const ScoreTable::Metric& metric : table_.metrics()) labels.push_back(label(metric.name));
     return labels;
   }
 
-  void print_row(std::int64_t row, const std::vector<std::string>& labels, std::string_view ending) {
+  void print_row(std::int64_t row, const std::vector<std::string>& labels, std::string_view ending,
+                 std::string_view separator = "") {
     const std::span<const double> values = table_.values(row);
+    std::string_view before;
     for (std::size_t i = 0; i < values.size(); ++i) {
+      // CSV keeps an empty field, so that the later ones stay in their columns.
+      const bool missing = is_no_score(values[i]);
+      if (missing && format_ != LogFormat::csv) continue;
+      text_ += std::exchange(before, separator);
       text_ += labels[i];
-      append(text_, values[i]);
+      if (!missing) append(text_, values[i]);
     }
     text_ += ending;
     if (text_.size() >= kPieceBytes) {
@@ -197,7 +201,7 @@ class LogWriter {
     if (format_ == LogFormat::json && !std::isfinite(value)) {
       text += "null";
     } else {
-      append_score(text, value, precision_);
+      printer_(text, value);
     }
   }
 
@@ -215,15 +219,24 @@ class LogWriter {
   const RunResult& result_;
   const ScoreTable& table_;
   LogFormat format_;
-  Precision precision_;
+  const ScorePrinter& printer_;
   const TextSink& sink_;
   std::string text_;
 };
 
 }  // namespace
 
+ScorePrinter score_printer(Precision precision) {
+  return [precision](std::string& text, double score) { append_score(text, score, precision); };
+}
+
 void write_log(const RunResult& result, LogFormat format, Precision precision, const TextSink& sink) {
-  LogWriter(result, format, precision, sink).write();
+  write_log_with(result, format, score_printer(precision), sink);
+}
+
+void write_log_with(const RunResult& result, LogFormat format, const ScorePrinter& printer,
+                    const TextSink& sink) {
+  LogWriter(result, format, printer, sink).write();
 }
 
 }  // namespace acuity

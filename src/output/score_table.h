@@ -1,7 +1,9 @@
 // Collects one encode's scores as they become final.
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +11,14 @@
 #include "model/pooling.h"
 
 namespace acuity {
+
+// Stands in a row for a score that the frame lacks. No arithmetic gives this NaN.
+inline constexpr std::uint64_t kNoScoreBits = 0x7ffc'0000'0000'0001;
+inline constexpr double kNoScore = std::bit_cast<double>(kNoScoreBits);
+
+[[nodiscard]] inline bool is_no_score(double value) {
+  return std::bit_cast<std::uint64_t>(value) == kNoScoreBits;
+}
 
 class ScoreTable {
  public:
@@ -22,12 +32,12 @@ class ScoreTable {
   // Without `keep_rows` it only pools, in constant memory. With it, a score takes 8 bytes.
   ScoreTable(const std::vector<std::string>& names, bool keep_rows);
 
-  // Frame numbers must be evenly spaced, since only the first two are stored.
+  // Frame numbers must rise. They take memory only where their spacing changes.
   void add(std::int64_t frame, std::span<const double> values);
 
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
   [[nodiscard]] std::int64_t rows() const { return rows_; }
-  [[nodiscard]] std::int64_t frame(std::int64_t row) const { return first_frame_ + row * frame_step_; }
+  [[nodiscard]] std::int64_t frame(std::int64_t row) const;
   // Needs `keep_rows`.
   [[nodiscard]] std::span<const double> values(std::int64_t row) const;
 
@@ -36,7 +46,7 @@ class ScoreTable {
   bool keep_rows_ = false;
   std::vector<std::vector<double>> chunks_;  // of a fixed size, so that growing never copies scores
   std::int64_t rows_ = 0;
-  std::int64_t first_frame_ = 0;
+  std::map<std::int64_t, std::int64_t> run_starts_;  // row to frame, where a run of even steps starts
   std::int64_t frame_step_ = 1;
 };
 
