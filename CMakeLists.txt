@@ -17,7 +17,9 @@ find_package(fmt REQUIRED)
 
 # The scoring library. Each folder of src/ adds its files.
 add_library(acuity STATIC)
-target_include_directories(acuity PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(acuity
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+  PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(acuity PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(src/core)
@@ -29,6 +31,8 @@ add_subdirectory(src/engine)
 add_subdirectory(src/input)
 add_subdirectory(src/output)
 add_subdirectory(src/cli)
+add_subdirectory(src/libvmaf)
+include(Package)
 
 add_subdirectory(bench)
 

@@ -22,6 +22,8 @@ class Engine final : private Pipeline::Stages {
   [[nodiscard]] const FrameLayout& layout() const { return layout_; }
   [[nodiscard]] const DeviceInfo& device() const { return device_info_; }
   [[nodiscard]] const std::vector<std::string>& metrics_on_cpu() const { return metrics_on_cpu_; }
+  // By finish(), or by a failure.
+  [[nodiscard]] bool has_ended() const { return ended_; }
   [[nodiscard]] FrameRange frames_needed() const { return frames_needed_; }
   [[nodiscard]] std::vector<Aggregate> aggregates(int encode) const { return assembler_.aggregates(encode); }
 

@@ -6,4 +6,4 @@ acuity_embed_models(${CMAKE_CURRENT_SOURCE_DIR}/builtin_models.txt ${CMAKE_CURRE
 target_sources(acuity PRIVATE
   bootstrap.cpp builtin.cpp libsvm.cpp model.cpp model_file.cpp model_json.cpp pooling.cpp predictor.cpp svr.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/builtin_models.cpp)
-target_link_libraries(acuity PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(acuity PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

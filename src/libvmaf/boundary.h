@@ -1,0 +1,62 @@
+// Where C++ meets the C caller: exceptions become errno values, and messages on standard error.
+#pragma once
+
+#include <cerrno>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "libvmaf/libvmaf.h"
+
+namespace acuity::libvmaf {
+
+// For a failure whose errno value does not follow from an ErrorKind.
+class Failure : public std::runtime_error {
+ public:
+  Failure(int code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  // Positive, such as EBUSY.
+  [[nodiscard]] int code() const noexcept { return code_; }
+
+ private:
+  int code_;
+};
+
+// Throws a Failure with EINVAL.
+void require(bool holds, const char* rule);
+
+template <class... Pointees>
+void require_given(const Pointees*... pointers) {
+  require(((pointers != nullptr) && ...), "an argument is NULL");
+}
+
+class Messages {
+ public:
+  explicit Messages(VmafLogLevel level) : level_(level) {}
+
+  // For calls that have no context: at the level of the latest vmaf_init().
+  [[nodiscard]] static Messages without_context() noexcept;
+  static void set_level_without_context(VmafLogLevel level) noexcept;
+  // `context` may be null.
+  [[nodiscard]] static Messages of(const VmafContext* context) noexcept;
+
+  void say(VmafLogLevel level, std::string_view text) const noexcept;
+  // Says why `function` failed, and returns the negative errno value. Only inside a catch block.
+  [[nodiscard]] int report_exception(std::string_view function) const noexcept;
+
+ private:
+  VmafLogLevel level_;
+};
+
+// Runs the body of the C function `function`, and returns its result. `context` may be null.
+template <class Body>
+[[nodiscard]] int guarded(std::string_view function, const VmafContext* context, const Body& body) noexcept {
+  try {
+    body();
+    return 0;
+  } catch (...) {
+    return Messages::of(context).report_exception(function);
+  }
+}
+
+}  // namespace acuity::libvmaf

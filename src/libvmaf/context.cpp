@@ -1,0 +1,196 @@
+#include "libvmaf/context.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "libvmaf/configuration.h"
+
+using namespace acuity;
+using namespace acuity::libvmaf;
+
+VmafContext::VmafContext(const VmafConfiguration& configuration)
+    : configuration_(configuration), settings_(to_settings(configuration)) {}
+
+void VmafContext::require_no_pair_yet() const {
+  require(!format_ && !flushed_, "this call must come before the first pair of pictures");
+}
+
+void VmafContext::adopt(Settings settings) {
+  require_no_pair_yet();
+  check_requests(settings);
+  settings_ = std::move(settings);
+}
+
+void VmafContext::attach(std::shared_ptr<GpuAttachment> gpu, Backend backend) {
+  require(!gpu_, "the context has a GPU state already");
+  Settings settings = settings_;
+  settings.backend = backend;
+  adopt(std::move(settings));
+  gpu_ = std::move(gpu);
+}
+
+void VmafContext::use(const Model& model) {
+  Settings settings = settings_;
+  settings.models.push_back(model);
+  adopt(std::move(settings));
+}
+
+void VmafContext::use(const FeatureRequest& feature) {
+  Settings settings = settings_;
+  settings.features.push_back(feature);
+  adopt(std::move(settings));
+}
+
+void VmafContext::create_pool(const Format& format) {
+  pool_ = std::make_shared<BlockCache>();
+  pool_format_ = format;
+}
+
+SharedPicture VmafContext::fetch_from_pool() {
+  require(pool_ != nullptr, "no pictures were preallocated");
+  return make_host_picture(pool_format_, pool_, false);
+}
+
+bool VmafContext::compares_neighbours() const {
+  const Needs& needs = engine_->plan().needs;
+  return needs.history + needs.sums_before + needs.sums_after > 0;
+}
+
+void VmafContext::start(const Format& format, unsigned index) {
+  first_pair_time_ = Clock::now();
+  settings_.range.first = index;
+  engine_.reset();  // that of a first pair which was refused
+  engine_ = std::make_unique<Engine>(
+      format, settings_, [this](const FrameScores& scores) { store(scores); },
+      gpu_ ? gpu_->device() : nullptr);
+  require(index == 0 || !compares_neighbours(),
+          "the first index must be 0, since a feature compares neighbouring frames");
+
+  series_.clear();
+  for (const Column& column : engine_->plan().columns) series_.push_back(scores_.series(column.name));
+  for (const std::string& warning : engine_->plan().warnings) warn(warning);
+  const DeviceInfo& device = engine_->device();
+  messages().say(VMAF_LOG_LEVEL_DEBUG, fmt::format("Acuity scores on {} device {}: {}",
+                                                   to_string(device.backend), device.index, device.name));
+}
+
+void VmafContext::check_next(const Format& format, unsigned index) const {
+  const Format& first = engine_->plan().format;
+  if (format != first) {
+    throw Failure(EINVAL, fmt::format("the pictures at index {} are {}, but the first were {}", index,
+                                      to_string(format), to_string(first)));
+  }
+  // A gap must not shift the frames that the engine's subsampling keeps.
+  const std::int64_t gap = std::int64_t{index} - last_.index - 1;
+  if (gap < 0 || (gap > 0 && compares_neighbours()) || gap % subsample() != 0) {
+    throw Failure(EINVAL, fmt::format("index {} cannot follow index {}", index, last_.index));
+  }
+}
+
+void VmafContext::submit(const Format& format, unsigned index, const std::function<void(Engine&)>& push) {
+  if (failure_) std::rethrow_exception(failure_);
+  require(!flushed_, "the context was flushed");
+  if (format_) {
+    check_next(format, index);
+  } else {
+    start(format, index);
+  }
+
+  const Submitted pair{index, format_ ? last_.frame + 1 : index};
+  const bool kept = index % subsample() == 0;
+  if (kept) awaited_.push_back(pair);
+  try {
+    push(*engine_);
+  } catch (...) {
+    if (kept && !awaited_.empty()) awaited_.pop_back();
+    if (engine_->has_ended()) end_with_current_exception();
+    throw;
+  }
+  format_ = format;
+  last_ = pair;
+  ++pairs_;
+}
+
+void VmafContext::submit(const SharedPicture& reference, const SharedPicture& distorted, unsigned index) {
+  const Format& format = reference->format();
+  if (distorted->format() != format) {
+    throw Failure(EINVAL, fmt::format("the reference is {}, but the distorted picture is {}",
+                                      to_string(format), to_string(distorted->format())));
+  }
+  require(reference->on_device() == distorted->on_device(), "only one picture of the pair is on a device");
+  require(!reference->on_device() || gpu_, "the pictures are on a device, but the context has no GPU state");
+  submit(format, index, [&](Engine& engine) {
+    if (reference->on_device()) return gpu_->push(engine, reference, distorted);
+    engine.push_deferred([reference, distorted](const FrameBuffers& buffers) {
+      copy_picture(reference->view(), buffers.reference, reference->format());
+      copy_picture(distorted->view(), buffers.distorted.front(), distorted->format());
+    });
+  });
+}
+
+void VmafContext::flush() {
+  if (failure_) std::rethrow_exception(failure_);
+  require(!flushed_, "the context was flushed");
+  try {
+    if (engine_) engine_->finish();
+  } catch (...) {
+    end_with_current_exception();
+    throw;
+  }
+  flushed_ = true;
+}
+
+void VmafContext::store(const FrameScores& scores) {
+  const unsigned index = awaited_.front().index;
+  awaited_.pop_front();
+  for (std::size_t column = 0; column < series_.size(); ++column) {
+    if (scores_.add(series_[column], index, scores.values[column])) continue;
+    warn(fmt::format("{} is both imported and measured; the imported scores are kept",
+                     engine_->plan().columns[column].name));
+  }
+  last_score_time_ = Clock::now();
+}
+
+void VmafContext::warn(const std::string& text) {
+  if (std::ranges::count(warnings_, text) != 0) return;
+  warnings_.push_back(text);
+  messages().say(VMAF_LOG_LEVEL_WARNING, text);
+}
+
+void VmafContext::end_with_current_exception() {
+  failure_ = std::current_exception();
+  awaited_.clear();
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    failure_text_ = error.what();
+  }
+}
+
+ScoreStore& VmafContext::scores_through(unsigned last_index) {
+  const auto after = std::ranges::upper_bound(awaited_, last_index, {}, &Submitted::index);
+  if (after == awaited_.begin()) return scores_;
+  try {
+    engine_->wait_for(std::min(std::prev(after)->frame, last_.frame - engine_->plan().needs.sums_after));
+  } catch (...) {
+    // The earlier scores are good. The next submission or the flush returns the failure.
+    end_with_current_exception();
+  }
+  return scores_;
+}
+
+RunResult VmafContext::result() {
+  RunResult result{.scores = scores_through(last_.index).to_table(subsample())};
+  result.warnings = warnings_;
+  result.failure = failure_text_;
+  if (!format_) return result;
+  result.format = *format_;
+  result.aggregates = engine_->aggregates(0);
+  result.device = engine_->device();
+  result.metrics_on_cpu = engine_->metrics_on_cpu();
+  const std::chrono::duration<double> elapsed = last_score_time_ - first_pair_time_;
+  if (elapsed.count() > 0) result.fps = static_cast<double>(pairs_) / elapsed.count();
+  return result;
+}

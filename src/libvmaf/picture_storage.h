@@ -1,0 +1,56 @@
+// What stands behind a VmafPicture. The caller's struct is one reference to it, and a frame in flight
+// another.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "acuity/picture.h"
+#include "libvmaf/block_cache.h"
+#include "libvmaf/picture.h"
+
+namespace acuity::libvmaf {
+
+// Throws Error or Failure unless Acuity can score such pictures.
+[[nodiscard]] Format to_format(VmafPixelFormat pixel_format, unsigned bits, unsigned width, unsigned height);
+
+// A subclass owns the memory. Its destructor may run on any thread, also after vmaf_close().
+class PictureStorage {
+ public:
+  PictureStorage(const PictureStorage&) = delete;
+  PictureStorage& operator=(const PictureStorage&) = delete;
+  virtual ~PictureStorage() = default;
+
+  [[nodiscard]] const Format& format() const { return format_; }
+  // If so, the planes' addresses mean nothing to the host, and the context's GpuAttachment takes the picture.
+  [[nodiscard]] virtual bool on_device() const { return false; }
+  [[nodiscard]] const WritablePicture& planes() const { return planes_; }
+  [[nodiscard]] Picture view() const;
+
+ protected:
+  explicit PictureStorage(const Format& format) : format_(format) {}
+  void set_planes(const WritablePicture& planes) { planes_ = planes; }
+
+ private:
+  Format format_;
+  WritablePicture planes_;
+};
+
+using SharedPicture = std::shared_ptr<PictureStorage>;
+
+// libvmaf's layout, on which clients may rely: consecutive planes, with rows of a multiple of 32 samples.
+[[nodiscard]] std::size_t picture_bytes(const Format& format);
+[[nodiscard]] WritablePicture lay_out_picture(const Format& format, std::byte* block);
+
+// Its memory comes from the cache, and returns there if the cache still exists.
+[[nodiscard]] SharedPicture make_host_picture(const Format& format, const std::shared_ptr<BlockCache>& cache,
+                                              bool zeroed);
+
+// Fills the caller's struct, which then holds a reference.
+void hand_out(SharedPicture storage, VmafPicture& picture);
+// Throws Failure unless the struct is as hand_out() left it, and still holds its reference.
+[[nodiscard]] SharedPicture storage_of(const VmafPicture& picture);
+// Drops the struct's reference, and zeroes it. False if it held none.
+bool take_back(VmafPicture& picture) noexcept;
+
+}  // namespace acuity::libvmaf
