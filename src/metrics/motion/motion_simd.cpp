@@ -87,7 +87,7 @@ u64 sum_plane(const Plane& earlier, const Plane& later, int bits, std::vector<i3
   row.resize(2 * static_cast<std::size_t>(half_size));
   i32* const even = row.data() + kLanes32;
   i32* const odd = even + half_size;
-  const auto column = [&](int x) -> i32& { return ((x & 1) == 0 ? even : odd)[x >> 1]; };
+  const auto column = [&](int x) -> i32& { return even[(x & 1) * half_size + (x >> 1)]; };
 
   VU64 sum = hn::Zero(kU64);
   for (int y = 0; y < later.height; ++y) {
