@@ -49,6 +49,21 @@ TEST_P(Engines, ThreadsChangeNothing) {
   }
 }
 
+TEST(Scorer, WaitsForAFrameWithoutEndingTheClip) {
+  const Clip& clip = long_clip();
+  Rows rows;
+  Scorer scorer(clip.format, mixed_settings(4), keep_in(rows));
+  ASSERT_EQ(scorer.lag(), 2);
+  for (int frame = 0; frame < std::ssize(clip.reference); ++frame) {
+    scorer.push(clip.reference[frame].view(), clip.distorted[frame].view());
+    scorer.wait_for(frame);
+    scorer.wait_for(frame - 2);
+    ASSERT_EQ(std::ssize(rows), std::max(0, frame - 1));
+  }
+  scorer.finish();
+  EXPECT_EQ(rows, score_clip(clip, mixed_settings()).rows);
+}
+
 TEST_P(Engines, RangesAndSubsamplingKeepTheWholeRunsScores) {
   std::mt19937 random(5);
   for (int trial = 0; trial < 20; ++trial) {
