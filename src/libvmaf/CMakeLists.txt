@@ -50,4 +50,6 @@ configure_file(libvmaf.pc.in libvmaf.pc @ONLY)
 set(on_request COMPONENT libvmaf EXCLUDE_FROM_ALL)
 install(TARGETS vmaf vmaf_static LIBRARY ${on_request} ARCHIVE ${on_request})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/libvmaf TYPE INCLUDE ${on_request})
+# The libraries embed the models, so their notice goes with them.
+install(FILES ${PROJECT_BINARY_DIR}/models/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/acuity/models ${on_request})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/libvmaf.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig ${on_request})
