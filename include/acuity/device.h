@@ -8,9 +8,9 @@
 
 namespace acuity {
 
-enum class Backend { automatic, cpu, cuda, vulkan };
+enum class Backend { automatic, cpu, cuda, vulkan, hip, sycl };
 
-// "auto", "cpu", "cuda", "vulkan".
+// "auto", "cpu", "cuda", "vulkan", "hip", "sycl".
 [[nodiscard]] std::string_view to_string(Backend backend);
 [[nodiscard]] std::optional<Backend> parse_backend(std::string_view name);
 

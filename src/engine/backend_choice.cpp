@@ -10,7 +10,7 @@
 namespace acuity {
 namespace {
 
-constexpr std::array<std::string_view, 4> kBackendNames{"auto", "cpu", "cuda", "vulkan"};
+constexpr std::array<std::string_view, 6> kBackendNames{"auto", "cpu", "cuda", "vulkan", "hip", "sycl"};
 
 std::string processor_name() {
   std::ifstream facts("/proc/cpuinfo");
