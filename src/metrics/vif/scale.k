@@ -75,8 +75,8 @@ FN void filter_column(i32 top) {
         (blur(reference, row) + rounding) >> down | (blur(distorted, row) + rounding) >> down << 16;
   }
   filter_products(1, reference, reference);
-  filter_products(2, distorted, distorted);
-  filter_products(3, reference, distorted);
+  filter_products(2, reference, distorted);
+  filter_products(3, distorted, distorted);
 }
 
 FN i32 run_row() { return local_id() & (kStepRows - 1); }
@@ -90,15 +90,30 @@ FN Line read_row(i32 channel) {
   return line;
 }
 
-FN Run covariances(i32 channel, IN(Run) first_mean, IN(Run) second_mean) {
-  Line products = read_row(channel);
-  Line high = high_halves(products);
-  Run result;
+// Each run's variances and covariance replace channels 0 to 2, once every work item has read the channel.
+// Loops stay rolled where they can, since the kernel would otherwise outgrow the instruction cache.
+FN void filter_run() {
+  Line means = read_row(0);
+  Line distorted_means = high_halves(means);
+  Run first_mean;
+  Run distorted_mean;
   UNROLL for (i32 i = 0; i < kRun; ++i) {
-    result.at[i] = blur_rounded(products, high, i) -
-                   u32((mul_wide(first_mean.at[i], second_mean.at[i]) + u64(0x80000000u)) >> 32);
+    distorted_mean.at[i] = blur(distorted_means, i);
+    first_mean.at[i] = blur(means, i) - (distorted_mean.at[i] << 16);
   }
-  return result;
+  Run second_mean = first_mean;
+  ROLLED for (i32 channel = 1; channel < 4; ++channel) {
+    Line products = read_row(channel);
+    Line high = high_halves(products);
+    group_barrier();
+    UNROLL for (i32 i = 0; i < kRun; ++i) {
+      u32 product_of_means = u32((mul_wide(first_mean.at[i], second_mean.at[i]) + u64(0x80000000u)) >> 32);
+      sh.filtered[channel - 1][run_row()][run_start() + i] =
+          blur_rounded(products, high, i) - product_of_means;
+    }
+    first_mean = second_mean;
+    second_mean = distorted_mean;
+  }
 }
 
 FN void load_logs() {
@@ -123,68 +138,31 @@ struct Totals {
   u32 second_kept;
 };
 
-FN void add_kept(u32 residual, u32 first_signal, u32 second_signal, INOUT(Totals) totals) {
-  u32 noise = residual + u32(kNoiseVariance);
+FN void add_pixel(i32 a, i32 b, i32 c, INOUT(Totals) totals) {
+  if (a < kNoiseVariance) {
+    totals.flat_count += 1u;
+    totals.flat_variance += u64(u32(max(b, 0)));
+    return;
+  }
+  u32 variance = u32(a);
+  totals.reference += fixed_log(variance + u32(kNoiseVariance)) - u32(kLogOfNoise);
+  if (min(b, c) <= 0) return;
+
+  Split split = split_in_integers(variance, u32(b), u32(c));
+  u32 first_signal = limit_signal(split.signal, variance, p.first_limit);
+  u32 second_signal = limit_signal(split.signal, variance, p.second_limit);
+  if (split.doubtful || f32(c) >= f32(a) * p.exact_gain) {
+    split = split_in_binary64(variance, u32(b), u32(c));
+    first_signal = limit_signal_exactly(split.signal, variance, p.first_limit);
+    second_signal = limit_signal_exactly(split.signal, variance, p.second_limit);
+  }
+  u32 noise = split.residual + u32(kNoiseVariance);
   u32 noise_log = fixed_log(noise);
   totals.first_kept += fixed_log(noise + first_signal) - noise_log;
   if (p.limit_count > 1) totals.second_kept += fixed_log(noise + second_signal) - noise_log;
 }
 
-// Returns true, and adds no kept information, where only binary64 can tell it. Neighbouring work items seldom
-// agree, so nothing branches: a pixel that keeps no information gets no signal.
-FN bool add_pixel(bool inside, u32 a, u32 b, u32 c, INOUT(Totals) totals) {
-  bool detailed = inside && i32(a) >= kNoiseVariance;
-  bool is_flat = inside && !detailed;
-  u32 distorted = u32(max(i32(b), 0));
-  totals.flat_count += is_flat ? 1u : 0u;
-  totals.flat_variance += u64(is_flat ? distorted : 0u);
-  u32 variance = u32(max(i32(a), kNoiseVariance));
-  u32 information = fixed_log(variance + u32(kNoiseVariance)) - u32(kLogOfNoise);
-  totals.reference += detailed ? information : 0u;
-
-  bool keeps = detailed && min(i32(b), i32(c)) > 0;
-  u32 covariance = keeps ? c : 1u;
-  Split split = split_in_integers(variance, distorted, covariance);
-  bool doubtful = keeps && (split.doubtful || f32(i32(covariance)) >= f32(i32(variance)) * p.exact_gain);
-  u32 signal = doubtful ? 0u : split.signal;
-  add_kept(split.residual, limit_signal(signal, variance, p.first_limit),
-           limit_signal(signal, variance, p.second_limit), totals);
-  return doubtful;
-}
-
-// An index that is not a constant would move the run out of registers.
-FN u32 pick(IN(Run) values, i32 index) {
-  u32 value = 0u;
-  UNROLL for (i32 i = 0; i < kRun; ++i) value += values.at[i] * (1u << index >> i & 1u);
-  return value;
-}
-
-FN void add_run(i32 pixels, INOUT(Totals) totals) {
-  Line means = read_row(0);
-  Line distorted_means = high_halves(means);
-  Run reference_mean;
-  Run distorted_mean;
-  UNROLL for (i32 i = 0; i < kRun; ++i) {
-    distorted_mean.at[i] = blur(distorted_means, i);
-    reference_mean.at[i] = blur(means, i) - (distorted_mean.at[i] << 16);
-  }
-  Run a = covariances(1, reference_mean, reference_mean);
-  Run b = covariances(2, distorted_mean, distorted_mean);
-  Run c = covariances(3, reference_mean, distorted_mean);
-
-  u32 doubtful = 0u;
-  UNROLL for (i32 i = 0; i < kRun; ++i) {
-    doubtful |= add_pixel(i < pixels, a.at[i], b.at[i], c.at[i], totals) ? 1u << i : 0u;
-  }
-  while (doubtful != 0u) {
-    i32 i = bit_length(doubtful) - 1;
-    doubtful ^= 1u << i;
-    u32 variance = pick(a, i);
-    Split split = split_in_binary64(variance, pick(b, i), pick(c, i));
-    add_kept(split.residual, limit_signal_exactly(split.signal, variance, p.first_limit),
-             limit_signal_exactly(split.signal, variance, p.second_limit), totals);
-  }
-}
+FN i32 result_at(i32 channel, i32 i) { return i32(sh.filtered[channel][run_row()][run_start() + i]); }
 
 FN void run() {
   load_logs();
@@ -195,7 +173,10 @@ FN void run() {
   ROLLED for (i32 top = first_row; top < end_row; top += kStepRows) {
     filter_column(top);
     group_barrier();
-    if (pixels > 0 && top + run_row() < end_row) add_run(pixels, totals);
+    filter_run();
+    i32 count = top + run_row() < end_row ? min(pixels, kRun) : 0;
+    ROLLED for (i32 i = 0; i < count; ++i)
+        add_pixel(result_at(0, i), result_at(2, i), result_at(1, i), totals);
     group_barrier();
   }
   if (p.first_limit_sum == kKeptInformation) {
