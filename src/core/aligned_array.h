@@ -10,6 +10,10 @@ namespace acuity {
 
 inline constexpr std::size_t kCacheLine = 64;
 
+// Asks the system to back a large block with huge pages, which spare a filter most of its address
+// translations.
+void prefer_huge_pages(void* block, std::size_t bytes);
+
 // Zero-filled and aligned to a cache line. Pages that are never touched take no memory.
 template <class T>
 class AlignedArray {
@@ -22,6 +26,7 @@ class AlignedArray {
     block_.reset(std::calloc(space, 1));
     if (!block_) throw std::bad_alloc();
     void* start = block_.get();
+    prefer_huge_pages(start, space);
     data_ = static_cast<T*>(std::align(kCacheLine, size * sizeof(T), start, space));
   }
 

@@ -74,7 +74,7 @@ class SimdMeter final : public Meter {
   // Has room for whole vectors beyond both ends, and its detail starts on a cache line.
   i32* new_row(const Axis& axis) {
     constexpr int kLine = kCacheLine / sizeof(i32);
-    return memory_.emplace_back(axis.size + 6 * kLine).data() + 2 * kLine - axis.detail.begin % kLine;
+    return memory_.emplace_back(axis.size + 8 * kLine).data() + 4 * kLine - axis.detail.begin % kLine;
   }
   DetailRows new_detail_rows(const Axis& axis) { return {new_row(axis), new_row(axis), new_row(axis)}; }
 
@@ -86,8 +86,8 @@ class SimdMeter final : public Meter {
   void transform_picture(const Plane& plane, int side, int y) {
     std::array<const Sample*, 4> rows;
     for (int k = 0; k < 4; ++k) rows[k] = plane.row<Sample>(mirror(2 * y - 1 + k, plane.height));
-    transform_samples(rows, work_.format.bits, work_.scales[0].x, sample_low_pass_.data() + kLanes16,
-                      sample_high_pass_.data() + kLanes16, output_rows(0, side, y));
+    transform_samples(rows, work_.format.bits, work_.scales[0].x, sample_low_pass_.data() + 2 * kLanes16,
+                      sample_high_pass_.data() + 2 * kLanes16, output_rows(0, side, y));
   }
 
   // Transforms the rows of a scale whose input is complete with `input_row`.
@@ -165,7 +165,7 @@ class SimdMeter final : public Meter {
   std::vector<AlignedArray<i32>> memory_;
   std::array<Scale, kScales> scales_;
   // The row in progress, at whichever scale.
-  AlignedArray<u16> sample_low_pass_{static_cast<std::size_t>(work_.format.width + 4 * kLanes16)};
+  AlignedArray<u16> sample_low_pass_{static_cast<std::size_t>(work_.format.width + 5 * kLanes16)};
   AlignedArray<u16> sample_high_pass_{sample_low_pass_.size()};
   i32* low_pass_;
   i32* high_pass_;

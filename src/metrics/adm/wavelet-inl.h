@@ -10,6 +10,11 @@ HWY_INLINE Interval input_columns(const Axis& x) {
   return {std::max(0, 2 * x.needed.begin - 1), std::min(x.input_size, 2 * x.needed.end + 1)};
 }
 
+// Rows are aligned where their detail begins. This is the last such place that misses nothing needed.
+HWY_INLINE int aligned_start(const Axis& x) {
+  return x.detail.begin - round_up(x.detail.begin - x.needed.begin, kLanes32);
+}
+
 template <class T>
 HWY_INLINE void mirror_ends(T* row, int size) {
   for (const int x : {-1, size, size + 1}) row[x] = row[mirror(x, size)];
@@ -29,7 +34,10 @@ template <class Sample>
 HWY_NOINLINE void transform_samples(const std::array<const Sample*, 4> rows, int bits, const Axis axis,
                                     u16* low, u16* high, const BandRows out) {
   const Interval columns = input_columns(axis);
-  for (int x = columns.begin; x < columns.end; x += kLanes16) {
+  const std::ptrdiff_t stride = (rows[2] - rows[1]) * std::ptrdiff_t{sizeof(Sample)};
+  // Both loops start on a whole vector, so that their stores are aligned.
+  for (int x = columns.begin / kLanes16 * kLanes16; x < columns.end; x += kLanes16) {
+    for (int k = 1; k <= 2; ++k) prefetch_ahead(rows[3] + x, k * stride);
     const auto load = [&](int k) HWY_ATTR {
       const VU16 samples = load_samples(rows[k] + x);
       return (sizeof(Sample) == 1 ? hn::ShiftLeft<8>(samples) : hn::ShiftLeftSame(samples, 16 - bits)) ^
@@ -48,7 +56,7 @@ HWY_NOINLINE void transform_samples(const std::array<const Sample*, 4> rows, int
   }
   mirror_ends(low, axis.input_size);
   mirror_ends(high, axis.input_size);
-  for (int x = axis.needed.begin; x < axis.needed.end; x += kLanes32) {
+  for (int x = aligned_start(axis); x < axis.needed.end; x += kLanes32) {
     const auto filter = [&](const u16* row, i32* low_pass, i32* high_pass) HWY_ATTR {
       const VU16 first = hn::LoadU(kU16, row + 2 * x - 1);
       const VU16 second = hn::LoadU(kU16, row + 2 * x + 1);
@@ -98,7 +106,7 @@ HWY_NOINLINE void transform_coefficients(const std::array<const i32*, 4> rows, c
   }
   mirror_ends(low, axis.input_size);
   mirror_ends(high, axis.input_size);
-  for (int x = axis.needed.begin; x < axis.needed.end; x += kLanes32) {
+  for (int x = aligned_start(axis); x < axis.needed.end; x += kLanes32) {
     const auto filter = [&](const i32* row, bool high_pass) HWY_ATTR {
       const auto half = [&](const i32* at) HWY_ATTR {
         return filter_wide<row_shift(kScale)>(high_pass, hn::LoadU(kI32, at - 1), hn::LoadU(kI32, at),

@@ -32,10 +32,13 @@ struct Rows {
 // Up to 14 bits, where the sum of two differences fits 16.
 template <class Sample>
 HWY_INLINE void blur_columns_narrow(const Rows<Sample> rows, int width, int bits, i32* even, i32* odd) {
+  const std::ptrdiff_t stride = (rows.later[1] - rows.later[0]) * std::ptrdiff_t{sizeof(Sample)};
   for (int x = 0; x < width; x += kLanes16) {
     const auto difference = [&](int k) HWY_ATTR {
       return load_samples(rows.earlier[k] + x) - load_samples(rows.later[k] + x);
     };
+    prefetch_ahead(rows.earlier[kRows - 1] + x, 2 * stride);
+    prefetch_ahead(rows.later[kRows - 1] + x, 2 * stride);
     const VU16 centre = difference(2);
     const VU16 inner = difference(1) + difference(3);
     const VU16 outer = difference(0) + difference(4);

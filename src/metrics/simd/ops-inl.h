@@ -6,6 +6,7 @@
 #define ACUITY_METRICS_SIMD_OPS_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "core/numbers.h"
@@ -38,6 +39,12 @@ HWY_INLINE VU16 load_samples(const u8* from) {
   return hn::PromoteTo(kU16, hn::LoadU(hn::Rebind<u8, decltype(kU16)>(), from));
 }
 HWY_INLINE VU16 load_samples(const u16* from) { return hn::LoadU(kU16, from); }
+
+// Asks for what lies `bytes` further on, which need not be valid memory. Processors foresee the next part of
+// a row, but not the next row.
+HWY_INLINE void prefetch_ahead(const void* at, std::ptrdiff_t bytes) {
+  hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(at) + bytes));
+}
 
 // Two 16-bit values in one 32-bit lane.
 constexpr i32 pack_pair(int even, int odd) {
@@ -104,13 +111,32 @@ HWY_INLINE VI32 multiply_pairs(A a, B b) {
 // With high_halves() this is a 2x2 transposition, which never crosses a lane.
 template <class V>
 HWY_INLINE VU16 low_halves(V first, V second) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  const __m512i up = _mm512_set4_epi32(0x0d0c0000, 0x09080000, 0x05040000, 0x01000000);
+  return {_mm512_mask_shuffle_epi8(first.raw, 0xcccccccccccccccc, second.raw, up)};
+#else
   return hn::OddEven(hn::BitCast(kU16, hn::ShiftLeft<16>(hn::BitCast(kU32, second))),
                      hn::BitCast(kU16, first));
+#endif
 }
 template <class V>
 HWY_INLINE VU16 high_halves(V first, V second) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  const __m512i down = _mm512_set4_epi32(0x0f0e, 0x0b0a, 0x0706, 0x0302);
+  return {_mm512_mask_shuffle_epi8(second.raw, 0x3333333333333333, first.raw, down)};
+#else
   return hn::OddEven(hn::BitCast(kU16, second),
                      hn::BitCast(kU16, hn::ShiftRight<16>(hn::BitCast(kU32, first))));
+#endif
+}
+
+// The same for 64-bit lanes: the high halves of the products of the even and of the odd lanes, back in order.
+HWY_INLINE VU32 high_words(VU64 even, VU64 odd) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {_mm512_mask_shuffle_epi32(odd.raw, 0x5555, even.raw, _MM_PERM_DDBB)};
+#else
+  return hn::OddEven(hn::BitCast(kU32, odd), hn::BitCast(kU32, hn::ShiftRight<32>(even)));
+#endif
 }
 
 // Moves the odd 32-bit lanes to where hn::MulEven reads them.

@@ -68,9 +68,23 @@ struct SplitMemory {
   alignas(kCacheLine) i32 signal[kStripWidth + kLogBatch];
 };
 
-// Adds the sums that need no gain, and lists the vectors that have a pixel which is not flat. In them, a
-// pixel that keeps no information gets no covariance, which has the same effect. Returns the length of the
-// list.
+// split_variance() with no gain limit, for one vector.
+HWY_INLINE void split_variances(SplitMemory& list, int first) {
+  const hn::ScalableTag<double> real;
+  const hn::Rebind<i32, decltype(real)> whole;
+  for (int x = first; x < first + kLanes32; x += kLanes32 / 2) {
+    const auto a = hn::PromoteTo(real, hn::Load(whole, list.reference + x));
+    const auto b = hn::PromoteTo(real, hn::Load(whole, list.distorted + x));
+    const auto c = hn::PromoteTo(real, hn::Load(whole, list.covariance + x));
+    const auto gain = c / (a + hn::Set(real, kEpsilon));
+    hn::Store(truncate_to_i32(b - gain * c), whole, list.residual + x);
+    hn::Store(truncate_to_i32(gain * gain * a), whole, list.signal + x);
+  }
+}
+
+// Adds the sums that need no gain, and lists and splits the vectors that have a pixel which is not flat. In
+// them, a pixel that keeps no information gets no covariance, which has the same effect. Returns the length
+// of the list.
 HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemory& list,
                                   std::span<u64> sums) {
   const VI32 zero = hn::Zero(kI32);
@@ -94,8 +108,11 @@ HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemo
     hn::Store(noise, kI32, list.reference + listed);
     hn::Store(zero, kI32, list.covariance + listed);
   }
-  const i32 logs =
-      sum_offset_logs(listed, [&](int x) HWY_ATTR { return hn::Load(kI32, list.reference + x) + noise; });
+  // The divider works on the split while the other units take logarithms.
+  const i32 logs = sum_offset_logs(listed, [&](int x) HWY_ATTR {
+    split_variances(list, x);
+    return hn::Load(kI32, list.reference + x) + noise;
+  });
 
   // The flat pixels and the padding in the list stood at the noise's variance, where the information is 2048.
   const i64 detailed = hn::GetLane(hn::SumOfLanes(kI32, detailed_count));
@@ -103,20 +120,6 @@ HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemo
   sums[kFlatVariance] += sum_of_lanes(flat_variance);
   sums[kReferenceInformation] += logs + listed * (kLogOffset - kLogOfNoise) - (listed - detailed) * 2048;
   return listed;
-}
-
-// split_variance() with no gain limit.
-HWY_INLINE void split_variances(SplitMemory& list, int count) {
-  const hn::ScalableTag<double> real;
-  const hn::Rebind<i32, decltype(real)> whole;
-  for (int x = 0; x < count; x += kLanes32 / 2) {
-    const auto a = hn::PromoteTo(real, hn::Load(whole, list.reference + x));
-    const auto b = hn::PromoteTo(real, hn::Load(whole, list.distorted + x));
-    const auto c = hn::PromoteTo(real, hn::Load(whole, list.covariance + x));
-    const auto gain = c / (a + hn::Set(real, kEpsilon));
-    hn::Store(truncate_to_i32(b - gain * c), whole, list.residual + x);
-    hn::Store(truncate_to_i32(gain * gain * a), whole, list.signal + x);
-  }
 }
 
 // Leaves the noise in `residual`, and returns the sum of its logarithms.
@@ -161,7 +164,6 @@ HWY_NOINLINE void add_row_sums(const StripMemory& strip, int width, std::span<co
                                SplitMemory& list, std::span<u64> sums) {
   sums[kFlatCount] += width;
   const int count = add_reference_sums(strip, round_up(width, kLanes16), list, sums);
-  split_variances(list, count);
   const i32 noise_logs = sum_noise_logs(list, count);
   for (std::size_t i = 0; i < gain_limits.size(); ++i) {
     sums[kKeptInformation + i] += sum_limited_signal_logs(list, count, gain_limits[i]) - noise_logs;

@@ -14,8 +14,8 @@ struct StripMemory {
   alignas(kCacheLine) u16 ring[kStripSpan * kChannels * 9 * 2];
   // After the vertical pass. The spare columns keep rows from sharing cache sets.
   alignas(kCacheLine) u16 columns[2 * kBandSteps][kChannels][kStripSpan + 32];
-  // Source rows of both pictures, with their reflected ends.
-  alignas(kCacheLine) u16 padded[2 * kBandSteps][2][kStripSpan];
+  // The vectors of both pictures' rows that reach beyond an edge, reflected.
+  alignas(kCacheLine) u16 padded[2 * kBandSteps][2][2 * kLanes16 + 16];
   // Of one row, in no particular order.
   alignas(kCacheLine) i32 reference_variance[kStripWidth];
   alignas(kCacheLine) i32 distorted_variance[kStripWidth];
@@ -71,10 +71,10 @@ class ColumnFilter {
 
   // Writes two rows of all channels, at column x.
   template <class Row>
-  HWY_INLINE void filter(const TapPairs* taps, Row& first, Row& second, int x) const {
+  HWY_INLINE void filter(const TapVectors<kScale>& taps, Row& first, Row& second, int x) const {
     const auto sums = [&](int channel, u32 addend) HWY_ATTR {
       const u16* const pairs = ring_ + channel * kChannelSize;
-      return filter_pairs<kScale>(taps, addend, addend, [pairs](int parity, int slot) HWY_ATTR {
+      return taps.filter(addend, addend, [pairs](int parity, int slot) HWY_ATTR {
         return hn::Load(kU16, pairs + (2 * slot + parity) * kLanes16);
       });
     };
@@ -115,18 +115,17 @@ class ColumnFilter {
 // a b / 2^32, rounded.
 HWY_INLINE VU32 rounded_product(VU32 a, VU32 b) {
   const VU64 rounding = hn::Set(kU64, u64{1} << 31);
-  const VU32 even = hn::BitCast(kU32, hn::MulEven(a, b) + rounding);
-  const VU32 odd = hn::BitCast(kU32, hn::MulEven(odd_lanes(a), odd_lanes(b)) + rounding);
-  return hn::OddEven(odd, odd_lanes(even));
+  return high_words(hn::MulEven(a, b) + rounding, hn::MulEven(odd_lanes(a), odd_lanes(b)) + rounding);
 }
 
 // The horizontal pass of one row. Lanes beyond `count` get no variance, and so add to no sum.
 template <int kScale, class Row>
-HWY_NOINLINE void filter_row(const Row& row, int count, const TapPairs* taps, StripMemory& memory) {
+HWY_NOINLINE void filter_row(const Row& row, int count, const TapPairs* pairs, StripMemory& memory) {
+  const TapVectors<kScale> taps(pairs);
   constexpr u32 kUncentre = 0x80000000;
   for (int x = 0; x < count; x += kLanes16) {
     const auto sums = [&](int channel, u32 addend0, u32 addend1) HWY_ATTR {
-      return filter_pairs<kScale>(taps, addend0, addend1, [&](int i, int j) HWY_ATTR {
+      return taps.filter(addend0, addend1, [&](int i, int j) HWY_ATTR {
         return hn::LoadU(kU16, row[channel + i] + x + 2 * j);
       });
     };
@@ -158,41 +157,56 @@ struct Strip {
   int width;
 };
 
-// Takes in `steps` pairs of rows, from pair `first_step` on. Pair n holds rows 2n - r and 2n - r + 1, and
-// from n = r on it completes rows 2 (n - r) and the next.
+// Takes in `steps` pairs of rows, from pair `first_step` on, at columns `begin` to `end` of the strip with
+// its margins. Pair n holds rows 2n - r and 2n - r + 1, and from n = r on it completes rows 2 (n - r) and the
+// next.
 template <int kScale, class Sample>
-HWY_NOINLINE void filter_band(const Strip& strip, int first_step, int steps, const TapPairs* taps,
-                              StripMemory& memory) {
+HWY_NOINLINE void filter_band_part(const Strip& strip, int first_step, int steps, int begin, int end,
+                                   const TapPairs* taps, StripMemory& memory) {
   using Filter = ColumnFilter<kScale, Sample>;
   constexpr int kRadius = radius_of(kScale);
-  const int span = strip.width + 2 * kRadius;
   const Sample* rows[2 * kBandSteps][2];
   for (int i = 0; i < 2 * steps; ++i) {
     for (int side = 0; side < 2; ++side) {
       const Plane& plane = side == 0 ? strip.reference : strip.distorted;
-      const int y = 2 * first_step + i - kRadius;
-      rows[i][side] =
-          reflected_columns(plane.row<Sample>(reflect(y, plane.height)), plane.width, strip.left - kRadius,
-                            span, reinterpret_cast<Sample*>(memory.padded[i][side]));
-      // Strips are too narrow for the processor to foresee the next band.
-      const Sample* const ahead = plane.row<Sample>(reflect(y + 2 * kBandSteps, plane.height)) + strip.left;
-      for (int x = 0; x < span; x += kCacheLine / sizeof(Sample)) hwy::Prefetch(ahead + x);
+      rows[i][side] = reflected_columns(
+          plane.row<Sample>(reflect(2 * first_step + i - kRadius, plane.height)), plane.width,
+          strip.left - kRadius + begin, end - begin, reinterpret_cast<Sample*>(memory.padded[i][side]));
     }
   }
   const int to_16_bits = 16 - strip.bits;
-  for (int x = 0; x < span; x += kLanes16) {
+  const std::ptrdiff_t next_band = 2 * kBandSteps * strip.reference.stride;
+  const int first_slot = first_step % Filter::kSlots;
+  for (int x = begin; x < end; x += kLanes16) {
     const Filter filter(memory.ring + x / kLanes16 * Filter::kRingSize);
-    int slot = first_step % Filter::kSlots;
+    int slot = first_slot;
     for (int step = 0; step < steps; ++step) {
       const auto load = [&](int row, int side) HWY_ATTR {
-        const VU16 samples = load_samples(rows[2 * step + row][side] + x);
-        return kScale == 0 && sizeof(Sample) == 2 ? hn::ShiftLeftSame(samples, to_16_bits) : samples;
+        const Sample* const at = rows[2 * step + row][side] + (x - begin);
+        prefetch_ahead(at, next_band);
+        return kScale == 0 && sizeof(Sample) == 2 ? hn::ShiftLeftSame(load_samples(at), to_16_bits)
+                                                  : load_samples(at);
       };
       filter.add_rows(slot, load(0, 0), load(1, 0), load(0, 1), load(1, 1));
-      // The newest pair takes the last taps.
-      if (first_step + step >= kRadius)
-        filter.filter(taps + kRadius - slot, memory.columns[2 * step], memory.columns[2 * step + 1], x);
+      if (first_step + step >= kRadius) {
+        // The newest pair takes the last taps.
+        filter.filter(TapVectors<kScale>(taps + kRadius - slot), memory.columns[2 * step],
+                      memory.columns[2 * step + 1], x);
+      }
       slot = slot == kRadius ? 0 : slot + 1;
     }
+  }
+}
+
+// Only the vectors at the picture's edges are copied.
+template <int kScale, class Sample>
+void filter_band(const Strip& strip, int first_step, int steps, const TapPairs* taps, StripMemory& memory) {
+  constexpr int kRadius = radius_of(kScale);
+  const int span = strip.width + 2 * kRadius;
+  const int inside = strip.reference.width - (strip.left - kRadius);
+  const int inner_begin = strip.left == 0 ? std::min(span, kLanes16) : 0;
+  const int inner_end = inside >= span ? span : std::max(inner_begin, inside / kLanes16 * kLanes16);
+  for (const auto& [begin, end] : {std::pair{0, inner_begin}, {inner_begin, inner_end}, {inner_end, span}}) {
+    if (begin < end) filter_band_part<kScale, Sample>(strip, first_step, steps, begin, end, taps, memory);
   }
 }

@@ -7,7 +7,10 @@ HWY_INLINE void blur_columns(const Plane& plane, int y, int bits, u16* blurred) 
   const Sample* rows[2 * kRadius + 1];
   for (int k = 0; k <= 2 * kRadius; ++k) rows[k] = plane.row<Sample>(reflect(y + k - kRadius, plane.height));
   const int to_16_bits = 16 - bits;
-  for (int x = 0; x < plane.width; x += kLanes16) {
+  const int width = plane.width;
+  const std::ptrdiff_t stride = plane.stride;
+  for (int x = 0; x < width; x += kLanes16) {
+    for (int k = 3; k <= 4; ++k) prefetch_ahead(rows[2 * kRadius] + x, k * stride);
     PairSum even(hn::Zero(kI32));
     PairSum odd = even;
     const auto add = [&](VU16 samples, int distance) HWY_ATTR {

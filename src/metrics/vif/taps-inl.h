@@ -50,30 +50,49 @@ struct FourSums {
   VU32 second_of[2];
 };
 
-// load(i, j) gives pair j of input i, whose sums start from addend i. Two inputs share each load of taps.
-template <int kScale, class Load>
-HWY_INLINE FourSums filter_pairs(const TapPairs* taps, u32 addend0, u32 addend1, Load load) {
-  PairSum first0(hn::Set(kI32, sum_start<kScale>(addend0)));
-  PairSum first1(hn::Set(kI32, sum_start<kScale>(addend1)));
-  PairSum second0 = first0;
-  PairSum second1 = first1;
-  constexpr int kRadius = radius_of(kScale);
-  // With 16 registers, taps that are kept from one call to the next would only be spilled.
-  if constexpr (kScale < 2 && kLanes16 < 32) asm volatile("" : "+r"(taps));
-  HWY_UNROLL(9)
-  for (int j = 0; j <= kRadius; ++j) {
-    const VU16 input0 = in_register(load(0, j));
-    const VU16 input1 = in_register(load(1, j));
-    const VI32 first_taps = hn::Set(kI32, taps[j].first);
-    const VI32 second_taps = hn::Set(kI32, taps[j].second);
-    first0.add(input0, first_taps);
-    first1.add(input1, first_taps);
-    second0.add(input0, second_taps);
-    second1.add(input1, second_taps);
+// The pairs in the order of the inputs. With 32 registers they stay in them, and otherwise are fetched anew.
+template <int kScale>
+class TapVectors {
+ public:
+  HWY_INLINE explicit TapVectors(const TapPairs* taps) : taps_(taps) {
+    for (int j = 0; j < kPairs && kHeld; ++j) {
+      first_[j] = in_register(hn::Set(kI32, taps[j].first));
+      second_[j] = in_register(hn::Set(kI32, taps[j].second));
+    }
   }
-  return {{whole_sum<kScale>(first0), whole_sum<kScale>(first1)},
-          {whole_sum<kScale>(second0), whole_sum<kScale>(second1)}};
-}
+
+  // load(i, j) gives pair j of input i, whose sums start from addend i. Two inputs share each use of taps.
+  template <class Load>
+  HWY_INLINE FourSums filter(u32 addend0, u32 addend1, Load load) const {
+    PairSum first0(hn::Set(kI32, sum_start<kScale>(addend0)));
+    PairSum first1(hn::Set(kI32, sum_start<kScale>(addend1)));
+    PairSum second0 = first0;
+    PairSum second1 = first1;
+    const TapPairs* taps = taps_;
+    if constexpr (!kHeld) asm volatile("" : "+r"(taps));  // or the compiler keeps them, only to spill them
+    HWY_UNROLL(9)
+    for (int j = 0; j < kPairs; ++j) {
+      const VU16 input0 = in_register(load(0, j));
+      const VU16 input1 = in_register(load(1, j));
+      const VI32 first_taps = kHeld ? first_[j] : hn::Set(kI32, taps[j].first);
+      const VI32 second_taps = kHeld ? second_[j] : hn::Set(kI32, taps[j].second);
+      first0.add(input0, first_taps);
+      first1.add(input1, first_taps);
+      second0.add(input0, second_taps);
+      second1.add(input1, second_taps);
+    }
+    return {{whole_sum<kScale>(first0), whole_sum<kScale>(first1)},
+            {whole_sum<kScale>(second0), whole_sum<kScale>(second1)}};
+  }
+
+ private:
+  static constexpr int kPairs = radius_of(kScale) + 1;
+  static constexpr bool kHeld = kLanes16 == 32 || kScale == 3;
+
+  const TapPairs* taps_;
+  VI32 first_[kPairs]{};
+  VI32 second_[kPairs]{};
+};
 
 // The blur of 32-bit values, rounded by 16 bits, from the sums of their centred halves. Starting the sum of
 // the high halves from kHighStart leaves the result 2^31 short.
