@@ -4,6 +4,7 @@ project(Acuity VERSION 0.1.0 DESCRIPTION "A fast and exact video quality engine"
 option(ACUITY_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(ACUITY_VULKAN "Build the Vulkan back end if glslc and the Vulkan headers are found" ON)
 option(ACUITY_TESTS "Build the tests" ON)
+option(ACUITY_UNITY "Compile each folder as one file: quicker for whole builds, slower after an edit" OFF)
 option(ACUITY_WERROR "Treat compiler warnings as errors" OFF)
 set(ACUITY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -40,3 +41,5 @@ if(ACUITY_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(Unity)

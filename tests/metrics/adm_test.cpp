@@ -11,7 +11,7 @@
 namespace acuity::test {
 namespace {
 
-FeatureRequest with_limit(const char* limit) { return {"adm", {{"adm_enhn_gain_limit", limit}}}; }
+FeatureRequest adm_with_limit(const char* limit) { return {"adm", {{"adm_enhn_gain_limit", limit}}}; }
 
 FeatureRequest barten(const char* scale, const char* diagonal_scale) {
   return {"adm", {{"adm_csf_mode", "1"}, {"adm_csf_scale", scale}, {"adm_csf_diag_scale", diagonal_scale}}};
@@ -24,7 +24,7 @@ TEST_P(Adm, EqualsTheReference) {
   for (const Format& format : {Format{17, 17, 8}, Format{18, 22, 16}, Format{33, 32, 9}, Format{67, 37, 8},
                                Format{170, 41, 10}, Format{41, 90, 12}, Format{64, 64, 16}}) {
     for (const Pattern pattern : kAllPatterns) {
-      expect_reference_result(make_clip(format, pattern, 1), {with_limit("100"), with_limit("1")});
+      expect_reference_result(make_clip(format, pattern, 1), {adm_with_limit("100"), adm_with_limit("1")});
     }
   }
 }
@@ -40,13 +40,14 @@ TEST_P(Adm, EqualsTheReferenceWithAnyOptions) {
   for (const Pattern pattern :
        {Pattern::sharpened, Pattern::binary_noise, Pattern::checker, Pattern::lines}) {
     const Clip clip = make_clip({70, 40, 10}, pattern, 1);
-    expect_reference_result(clip, {with_limit("1.2"), with_limit("3"), {"adm", {{"adm_csf_mode", "2"}}}});
+    expect_reference_result(clip,
+                            {adm_with_limit("1.2"), adm_with_limit("3"), {"adm", {{"adm_csf_mode", "2"}}}});
     expect_reference_result(clip, {{"adm", {{"adm_skip_scale0", "true"}, {"debug", "true"}}}});
     expect_reference_result(clip, {barten("0.025", "0.006")});  // nearly the largest weights
   }
 }
 
-struct KernelArithmetic : HostKernel {
+struct AdmArithmetic : HostKernel {
   static constexpr u32 kCosineSquared = adm::kCosineSquared;
 #include "metrics/adm/alignment.k"
 };
@@ -54,7 +55,7 @@ struct KernelArithmetic : HostKernel {
 TEST(AdmKernelArithmetic, DecidesAnglesAtTheLimitAsBinary64Does) {
   std::mt19937 random(3);
   const auto uniform = [&] { return static_cast<double>(random()) / 0x1p32; };
-  KernelArithmetic kernel;
+  AdmArithmetic kernel;
   int aligned = 0;
   constexpr int kCases = 300000;
   for (int i = 0; i < kCases; ++i) {
@@ -94,7 +95,7 @@ TEST(AdmScores, BlurLosesAndContrastAddsDetail) {
   };
   EXPECT_NEAR(adm2(Pattern::identical, {"adm"}), 1, 1e-4);
   EXPECT_LT(adm2(Pattern::natural, {"adm"}), 0.99);
-  EXPECT_GT(adm2(Pattern::sharpened, {"adm"}), adm2(Pattern::sharpened, with_limit("1")));
+  EXPECT_GT(adm2(Pattern::sharpened, {"adm"}), adm2(Pattern::sharpened, adm_with_limit("1")));
 }
 
 TEST(AdmScores, AFlatReferenceWithoutNoiseIsDefined) {

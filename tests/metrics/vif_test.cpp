@@ -10,7 +10,7 @@
 namespace acuity::test {
 namespace {
 
-FeatureRequest with_limit(const char* limit) { return {"vif", {{"vif_enhn_gain_limit", limit}}}; }
+FeatureRequest vif_with_limit(const char* limit) { return {"vif", {{"vif_enhn_gain_limit", limit}}}; }
 
 class Vif : public ProcessorTest {};
 ACUITY_ON_FAST_PROCESSORS(Vif);
@@ -19,7 +19,7 @@ TEST_P(Vif, EqualsTheReference) {
   for (const Format& format : {Format{8, 8, 8}, Format{15, 9, 16}, Format{67, 37, 8}, Format{130, 41, 10},
                                Format{33, 70, 14}, Format{49, 19, 15}, Format{64, 32, 16}}) {
     for (const Pattern pattern : kAllPatterns) {
-      expect_reference_result(make_clip(format, pattern, 1), {with_limit("100"), with_limit("1")});
+      expect_reference_result(make_clip(format, pattern, 1), {vif_with_limit("100"), vif_with_limit("1")});
     }
   }
 }
@@ -33,7 +33,7 @@ TEST_P(Vif, EqualsTheReferenceAcrossStripsAndTiles) {
 TEST_P(Vif, EqualsTheReferenceWithAnyOptions) {
   for (const Pattern pattern : {Pattern::sharpened, Pattern::noise}) {
     const Clip clip = make_clip({70, 40, 10}, pattern, 1);
-    expect_reference_result(clip, {with_limit("1.2"), with_limit("2"), with_limit("1.00001")});
+    expect_reference_result(clip, {vif_with_limit("1.2"), vif_with_limit("2"), vif_with_limit("1.00001")});
     expect_reference_result(clip, {{"vif", {{"vif_skip_scale0", "true"}, {"debug", "true"}}}});
   }
 }
@@ -63,7 +63,7 @@ TEST(VifLog, VectorCodeGivesEveryEntry) {
   }
 }
 
-struct KernelArithmetic : HostKernel {
+struct VifArithmetic : HostKernel {
   struct GainLimit {
     u64 square_mantissa;
     i32 square_exponent;
@@ -78,7 +78,7 @@ TEST(VifKernelArithmetic, SplitsVariancesAsBinary64Does) {
   const auto log_uniform = [&](double low) {
     return static_cast<i32>(std::exp2(low + (30 - low) * random() / 0x1p32));
   };
-  KernelArithmetic kernel;
+  VifArithmetic kernel;
   int ordinary_but_doubtful = 0;
   int wrong_in_integers = 0;
   for (int i = 0; i < 300000; ++i) {
@@ -103,7 +103,7 @@ TEST(VifKernelArithmetic, SplitsVariancesAsBinary64Does) {
     wrong_in_integers += right ? 0 : 1;
 
     const double limit = 1 + static_cast<double>(random() % 400) / 1000;  // its square is below 2
-    const KernelArithmetic::GainLimit described{static_cast<u64>(std::ldexp(limit * limit, 52)), -52, 2};
+    const VifArithmetic::GainLimit described{static_cast<u64>(std::ldexp(limit * limit, 52)), -52, 2};
     ASSERT_EQ(kernel.limit_signal_exactly(exact.signal, a, described),
               vif::split_variance(a, b, c, limit).signal);
   }
@@ -117,7 +117,7 @@ TEST(VifScores, BlurLowersAndContrastRaisesThem) {
   };
   EXPECT_NEAR(scale1(Pattern::identical, {"vif"}), 1, 1e-4);
   EXPECT_LT(scale1(Pattern::natural, {"vif"}), 0.99);
-  EXPECT_GT(scale1(Pattern::sharpened, {"vif"}), scale1(Pattern::sharpened, with_limit("1")));
+  EXPECT_GT(scale1(Pattern::sharpened, {"vif"}), scale1(Pattern::sharpened, vif_with_limit("1")));
 }
 
 TEST(VifScores, SkippingScale0LeavesTheOthers) {

@@ -40,8 +40,8 @@ FN u32 amplify(u32 restored, u32 limit) {
     return kFinest ? min(restored * p.whole_gain, limit)
                    : u32(min(mul_wide(restored, p.whole_gain), u64(limit)));
   if (restored == 0u) return 0u;
-  Real gain = {p.gain_mantissa, p.gain_exponent};
-  return u32(min(to_fixed(real_product(to_real(u64(restored), 0), gain), 0), u64(limit)));
+  SoftDouble gain = {p.gain_mantissa, p.gain_exponent};
+  return u32(min(to_fixed(real_product(to_soft_double(u64(restored), 0), gain), 0), u64(limit)));
 }
 
 // Twice the reference already gives a ratio above 1, so capping the distorted value keeps products in range.

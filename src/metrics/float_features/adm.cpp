@@ -121,7 +121,7 @@ class Adm {
   double least_adm3_;
 };
 
-std::vector<Output> outputs(const Options& options, const Format& /*format*/) {
+std::vector<Output> adm_outputs(const Options& options, const Format& /*format*/) {
   std::vector<Output> all{model_input("adm2"), model_input("aim"), model_input("adm3")};
   for (int scale = 0; scale < kAdmScales; ++scale)
     all.push_back(model_input(fmt::format("adm_scale{}", scale)));
@@ -169,7 +169,7 @@ MetricDefinition define_float_adm() {
   return {.name = "float_adm",
           .summary = "wavelet detail that is kept and added, in floating point",
           .options = float_features::option_specs(),
-          .outputs = float_features::outputs,
+          .outputs = float_features::adm_outputs,
           .create = create_metric<float_features::VariantMetric<float_features::Adm>>};
 }
 

@@ -151,7 +151,7 @@ class Motion {
   bool debug_;
 };
 
-std::vector<Output> outputs(const Options& options, const Format& /*format*/) {
+std::vector<Output> motion_outputs(const Options& options, const Format& /*format*/) {
   const bool force_zero = options.flag("motion_force_zero");
   std::vector<Output> all{model_input("motion2"), model_input("motion3", force_zero ? 0 : 1)};
   // libvmaf's order depends on the option. Where it is set, score() gives zeros only.
@@ -171,7 +171,7 @@ MetricDefinition define_float_motion() {
                number_option("motion_filter_size", "mfs", 5, {0, 9},
                              "taps of the blur: 1, 3, or 5 for any other value"),
                debug_option(true)}),
-          .outputs = float_features::outputs,
+          .outputs = float_features::motion_outputs,
           .create = create_metric<float_features::VariantMetric<float_features::Motion>>};
 }
 

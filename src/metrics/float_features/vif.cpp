@@ -86,7 +86,7 @@ class Vif {
   std::array<double, kVifScales> least_;
 };
 
-std::vector<Output> outputs(const Options& options, const Format& /*format*/) {
+std::vector<Output> vif_outputs(const Options& options, const Format& /*format*/) {
   std::vector<Output> all;
   all.reserve(kVifScales);
   for (int scale = 0; scale < kVifScales; ++scale)
@@ -116,7 +116,7 @@ MetricDefinition define_float_vif() {
                       number_option("vif_sigma_nsq", "snsq", 2.0, {0, 5},
                                     "variance of the noise of vision; not 0"),
                       flag_option("vif_skip_scale0", "ssclz", "leave out the finest scale"), debug_option()},
-          .outputs = float_features::outputs,
+          .outputs = float_features::vif_outputs,
           .create = create_metric<float_features::VariantMetric<float_features::Vif>>};
 }
 

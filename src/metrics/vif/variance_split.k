@@ -35,7 +35,7 @@ FN Split split_in_integers(u32 a, u32 b, u32 c) {
 }
 
 // max(trunc(whole - x), 0)
-FN u32 whole_minus_real(u32 whole, Real x) {
+FN u32 whole_minus_real(u32 whole, SoftDouble x) {
   if (x.exponent + 53 > bit_length(whole)) return 0u;
   i32 fraction_bits = 63 - bit_length(whole);
   u64 minuend = u64(whole) << fraction_bits;
@@ -44,16 +44,16 @@ FN u32 whole_minus_real(u32 whole, Real x) {
   // Bits are lost only of an x far below `whole`, where the difference is long enough to carry a sticky bit.
   i32 lost = clamp(-x.exponent - fraction_bits, 0, 63);
   u64 inexact = u64(x.mantissa >> lost << lost != x.mantissa ? 1 : 0);
-  return u32(to_fixed(to_real((minuend - subtrahend - inexact) | inexact, -fraction_bits), 0));
+  return u32(to_fixed(to_soft_double((minuend - subtrahend - inexact) | inexact, -fraction_bits), 0));
 }
 
 FN Split split_in_binary64(u32 a, u32 b, u32 c) {
   i32 fraction_bits = 63 - bit_length(a);  // at most 45
   u64 epsilon = u64(230584300u >> (45 - fraction_bits)) | u64(1);
-  Real real_c = to_real(u64(c), 0);
-  Real gain = real_quotient(real_c, to_real(u64(a) << fraction_bits | epsilon, -fraction_bits));
+  SoftDouble real_c = to_soft_double(u64(c), 0);
+  SoftDouble gain = real_quotient(real_c, to_soft_double(u64(a) << fraction_bits | epsilon, -fraction_bits));
   Split split;
-  split.signal = u32(to_fixed(real_product(real_product(gain, gain), to_real(u64(a), 0)), 0));
+  split.signal = u32(to_fixed(real_product(real_product(gain, gain), to_soft_double(u64(a), 0)), 0));
   split.residual = whole_minus_real(b, real_product(gain, real_c));
   split.doubtful = false;
   return split;
@@ -61,10 +61,10 @@ FN Split split_in_binary64(u32 a, u32 b, u32 c) {
 
 // Rounding keeps order, so limiting the signal is the same as limiting the gain.
 FN u32 limit_signal_exactly(u32 signal, u32 a, GainLimit limit) {
-  Real square;
+  SoftDouble square;
   square.mantissa = limit.square_mantissa;
   square.exponent = limit.square_exponent;
-  return u32(min(u64(signal), to_fixed(real_product(square, to_real(u64(a), 0)), 0)));
+  return u32(min(u64(signal), to_fixed(real_product(square, to_soft_double(u64(a), 0)), 0)));
 }
 
 // Exact for a whole limit, and for any that does not bind. A capped product is still above every signal.

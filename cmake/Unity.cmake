@@ -1,0 +1,37 @@
+# With ACUITY_UNITY, the files of one folder and target compile as one. Most of a small file's time goes to the
+# standard headers, so a whole build takes about half as long.
+
+function(acuity_unify_target target)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
+    # Highway includes a vector file once more for each instruction set.
+    if(NOT source MATCHES "\\.cpp$" OR source MATCHES "_simd\\.cpp$|/generated/|\\$<")
+      continue()
+    endif()
+    cmake_path(GET source PARENT_PATH group)
+    cmake_path(RELATIVE_PATH group BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
+function(acuity_unify_folder folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(NOT type MATCHES "UTILITY|INTERFACE_LIBRARY")
+      acuity_unify_target(${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    acuity_unify_folder(${child})
+  endforeach()
+endfunction()
+
+if(ACUITY_UNITY)
+  acuity_unify_folder(${PROJECT_SOURCE_DIR})
+endif()
