@@ -3,12 +3,9 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_control_flow_attributes : require
-#extension GL_EXT_scalar_block_layout : require
 #extension GL_EXT_shader_16bit_storage : require
 #extension GL_EXT_shader_8bit_storage : require
-#extension GL_EXT_shader_atomic_int64 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-#extension GL_EXT_shader_subgroup_extended_types_int64 : require
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 
@@ -38,13 +35,13 @@ struct NoShared {
 // clang-format off
 #define KERNEL(Parameters, Shared, threads) \
   layout(local_size_x = threads) in; \
-  layout(push_constant, scalar) uniform PushConstants { Parameters p; }; \
+  layout(push_constant, std430) uniform PushConstants { Parameters p; }; \
   shared Shared sh; \
   const i32 kThreads = threads;
 
 #define ACCESSORS(name, Stored, Value, bytes) \
-  layout(buffer_reference, scalar, buffer_reference_align = bytes) restrict readonly buffer In_##name { Stored v[]; }; \
-  layout(buffer_reference, scalar, buffer_reference_align = bytes) restrict writeonly buffer Out_##name { Stored v[]; }; \
+  layout(buffer_reference, std430, buffer_reference_align = bytes) restrict readonly buffer In_##name { Stored v[]; }; \
+  layout(buffer_reference, std430, buffer_reference_align = bytes) restrict writeonly buffer Out_##name { Stored v[]; }; \
   Value load_##name(Address base, i32 index) { return Value(In_##name(base).v[index]); } \
   void store_##name(Address base, i32 index, Value value) { Out_##name(base).v[index] = Stored(value); }
 
@@ -58,13 +55,17 @@ ACCESSORS(u64, u64, u64, 8)
 ACCESSORS(u32x2, u32x2, u32x2, 8)
 ACCESSORS(u32x4, u32x4, u32x4, 16)
 
-layout(buffer_reference, scalar, buffer_reference_align = 4) buffer AtomicU32 { u32 v[]; };
-layout(buffer_reference, scalar, buffer_reference_align = 8) buffer AtomicU64 { u64 v[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer AtomicU32 { u32 v[]; };
 // clang-format on
 
 void atomic_add_u32(Address base, i32 index, u32 value) { atomicAdd(AtomicU32(base).v[index], value); }
 void atomic_max_u32(Address base, i32 index, u32 value) { atomicMax(AtomicU32(base).v[index], value); }
-void atomic_add_u64(Address base, i32 index, u64 value) { atomicAdd(AtomicU64(base).v[index], value); }
+// In two halves, since FFmpeg's devices lack 64-bit atomics. The word is whole once the launch has ended.
+void atomic_add_u64(Address base, i32 index, u64 value) {
+  u32 before = atomicAdd(AtomicU32(base).v[2 * index], u32(value));
+  u32 high = u32(value >> 32) + (before + u32(value) < before ? 1u : 0u);
+  if (high != 0u) atomicAdd(AtomicU32(base).v[2 * index + 1], high);
+}
 #define shared_add atomicAdd
 #define shared_min atomicMin
 #define shared_max atomicMax
@@ -84,8 +85,9 @@ void group_barrier() {
 shared u64 subgroup_sums[128];
 
 void group_sum_into(Address base, i32 index, u64 value) {
-  u64 subgroup_sum = subgroupAdd(value);
-  if (subgroupElect()) subgroup_sums[gl_SubgroupID] = subgroup_sum;
+  // They lack 64-bit subgroup sums too. Parts of 24 bits leave room for 256 lanes.
+  uvec3 parts = subgroupAdd(uvec3(u32(value) & 0xffffffu, u32(value >> 24) & 0xffffffu, u32(value >> 48)));
+  if (subgroupElect()) subgroup_sums[gl_SubgroupID] = u64(parts.x) + (u64(parts.y) << 24) + (u64(parts.z) << 48);
   group_barrier();
   if (local_id() == 0) {
     u64 sum = u64(0);
