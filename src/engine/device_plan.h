@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/frame_layout.h"
+#include "gpu/device.h"
 #include "gpu/plan.h"
 
 namespace acuity {

@@ -46,7 +46,8 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
       device_(std::move(device)),
       assembler_(plan_, selection_, frames_needed_.first, std::move(sink)) {
   const int threads = settings.threads > 0 ? settings.threads : allowed_cores();
-  if (!device_) device_ = choose_gpu(settings, plan_, threads, plan_.warnings);
+  const bool device_given = device_ != nullptr;
+  if (!device_given) device_ = choose_gpu(settings, plan_, threads, plan_.warnings);
   device_info_ = device_ ? device_->info() : describe_cpu(level_);
 
   std::vector<int> gpu_jobs;
@@ -56,14 +57,21 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
     if (device_ && !definition.runs_on_gpu) index_among(metrics_on_cpu_, std::string(definition.name));
   }
 
-  const Pipeline::Shape shape = choose_shape(threads, !gpu_jobs.empty(), static_cast<int>(cpu_jobs_.size()),
+  has_gpu_jobs_ = !gpu_jobs.empty();
+  const Pipeline::Shape shape = choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_jobs_.size()),
                                              plan_.needs.history, layout_.bytes());
-  if (!gpu_jobs.empty()) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
+  if (has_gpu_jobs_ || device_given) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
   slots_.resize(shape.depth);
   for (Slot& slot : slots_) slot.sums.resize(plan_.needs.sums);
   meters_.resize(std::max(1, shape.workers));
   for (auto& meters : meters_) meters.resize(plan_.metrics.size());
   pipeline_ = std::make_unique<Pipeline>(shape, static_cast<Pipeline::Stages&>(*this));
+}
+
+Engine::~Engine() {
+  const gpu::OwnerCall call(device_.get());
+  pipeline_.reset();
+  gpu_.reset();
 }
 
 void Engine::push(const FrameLoader& load) {
@@ -75,14 +83,26 @@ void Engine::push_deferred(FrameLoader load) {
 }
 
 void Engine::push_resident(const gpu::Buffer& frame) {
-  if (!gpu_ || !cpu_jobs_.empty()) {
+  if (!has_gpu_jobs_ || !cpu_jobs_.empty()) {
     throw Error(ErrorKind::usage, "frames on a device can be scored only by metrics that run on it");
   }
   add_frame([&](int slot) { slots_[slot].resident = &frame; });
 }
 
+void Engine::push_imported(std::span<const ImportedPicture> pictures) {
+  if (!gpu_ || std::ssize(pictures) != layout_.pictures()) {
+    throw Error(ErrorKind::usage, "an imported frame needs a device, and a picture for each encode");
+  }
+  add_frame([&](int slot) {
+    if (!cpu_jobs_.empty()) host_buffers(slot);
+    gpu_->import(slot, pictures, !cpu_jobs_.empty());
+    slots_[slot].imported = true;
+  });
+}
+
 void Engine::wait_for(i64 frame) {
   if (ended_ || frame >= frames_needed_.first + pipeline_->started() - plan_.needs.sums_after) return;
+  const gpu::OwnerCall call(device_.get());
   try {
     pipeline_->retire_through(std::max<i64>(frame, -1) - frames_needed_.first + plan_.needs.sums_after);
   } catch (...) {
@@ -91,6 +111,7 @@ void Engine::wait_for(i64 frame) {
 }
 
 void Engine::finish() {
+  const gpu::OwnerCall call(device_.get());
   if (!ended_) end_clip(nullptr);
 }
 
@@ -107,6 +128,7 @@ FrameBuffers Engine::host_buffers(int slot) {
 
 void Engine::add_frame(const std::function<void(int slot)>& prepare) {
   if (ended_) throw Error(ErrorKind::usage, "a frame was pushed after the end of the clip");
+  const gpu::OwnerCall call(device_.get());
   try {
     prepare(slot_of(pipeline_->reserve()));
   } catch (...) {
@@ -131,7 +153,11 @@ void Engine::end_clip(std::exception_ptr failure) {
 void Engine::load(i64 frame) {
   const int slot = slot_of(frame);
   if (const FrameLoader loader = std::exchange(slots_[slot].loader, nullptr)) loader(host_buffers(slot));
-  if (!gpu_) return;
+  if (std::exchange(slots_[slot].imported, false)) {
+    if (!cpu_jobs_.empty()) gpu_->wait_until_filled(slot);
+    return;
+  }
+  if (!has_gpu_jobs_) return;
   const gpu::Buffer* const resident = std::exchange(slots_[slot].resident, nullptr);
   gpu_->upload(slot, resident != nullptr ? *resident : gpu_->staging(slot));
 }
@@ -140,13 +166,13 @@ void Engine::measure(i64 frame, int task, int worker) {
   const std::span<u64> frame_sums = slots_[slot_of(frame)].sums;
   const bool reported = selection_.reports(frames_needed_.first + frame);
   const auto history = static_cast<int>(std::min<i64>(frame, plan_.needs.history));
-  if (gpu_ && task == 0) {
+  if (has_gpu_jobs_ && task == 0) {
     gpu_->measure(slot_of(frame), history, reported, frame_sums);
     return;
   }
   if (cpu_jobs_.empty()) return;
 
-  const Job& job = plan_.jobs[cpu_jobs_[gpu_ ? task - 1 : task]];
+  const Job& job = plan_.jobs[cpu_jobs_[has_gpu_jobs_ ? task - 1 : task]];
   const PlannedMetric& planned = plan_.metrics[job.metric];
   if (!reported && !planned.needs.every_frame) return;
   FramePictures pictures;

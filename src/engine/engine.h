@@ -17,6 +17,9 @@ class Engine final : private Pipeline::Stages {
   // With a `device`, the settings' choice of back end is not used.
   Engine(const Format& format, const Settings& settings, ScoreSink sink,
          std::shared_ptr<gpu::Device> device = nullptr);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine() override;
 
   [[nodiscard]] const WorkPlan& plan() const { return plan_; }
   [[nodiscard]] const FrameLayout& layout() const { return layout_; }
@@ -35,6 +38,9 @@ class Engine final : private Pipeline::Stages {
   void push_deferred(FrameLoader load);
   // Takes a frame that lies on the engine's device, as layout() says. It must stay until finish().
   void push_resident(const gpu::Buffer& frame);
+  // Takes the reference and each encode from the device that the engine was given. They are read by a run on
+  // its intake that is submitted before this returns, so later work there may overwrite them.
+  void push_imported(std::span<const ImportedPicture> pictures);
   void wait_for(i64 frame);
   void finish();
 
@@ -45,6 +51,7 @@ class Engine final : private Pipeline::Stages {
     std::vector<WritablePicture> pictures;
     FrameLoader loader;                     // still to be called
     const gpu::Buffer* resident = nullptr;  // in place of the block
+    bool imported = false;                  // already on its way to the device
     std::vector<u64> sums;
   };
 
@@ -67,13 +74,14 @@ class Engine final : private Pipeline::Stages {
   std::vector<std::string> metrics_on_cpu_;
   std::vector<int> cpu_jobs_;
   std::vector<std::vector<std::unique_ptr<Meter>>> meters_;  // by worker and metric, made on first use
-  std::optional<GpuRunner> gpu_;
+  bool has_gpu_jobs_ = false;
+  std::optional<GpuRunner> gpu_;  // also without such jobs, if frames may be imported
   std::vector<Slot> slots_;
   ScoreAssembler assembler_;
   SumsObserver observer_;
   bool retiring_ = false;  // still set if scoring or the sink has thrown
   bool ended_ = false;
-  std::unique_ptr<Pipeline> pipeline_;  // last, so that its threads end first
+  std::unique_ptr<Pipeline> pipeline_;
 };
 
 }  // namespace acuity

@@ -14,6 +14,7 @@ class FrameLayout {
 
   // With the slack that vector code may read.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] const Format& format() const { return format_; }
   [[nodiscard]] int pictures() const { return static_cast<int>(planes_.size()); }
 
   [[nodiscard]] WritablePicture writable(std::byte* block, int picture) const;

@@ -37,6 +37,21 @@ void GpuRunner::upload(int slot, const gpu::Buffer& frame) {
         std::array{gpu::Stage{gpu::Copy{{target.pictures.get()}, {&frame}, layout_.bytes()}}});
   }
   target.upload->submit({});
+  target.filling = target.upload.get();
+}
+
+void GpuRunner::import(int slot, std::span<const ImportedPicture> pictures, bool download) {
+  Slot& target = slots_[slot];
+  auto& [unpacking, copying] = import_stages_;
+  unpacking.clear();
+  for (int picture = 0; picture < layout_.pictures(); ++picture) {
+    add_unpacking(pictures[picture], layout_, target.pictures->address(), picture, unpacking);
+  }
+  if (download) copying = {gpu::Copy{{&staging(slot)}, {target.pictures.get()}, layout_.bytes()}};
+  if (!target.import) target.import = device_.make_program(gpu::Queue::intake);
+  target.import->record(std::span(import_stages_).first(download ? 2 : 1));
+  target.import->submit({});
+  target.filling = target.import.get();
 }
 
 void GpuRunner::measure(int slot, int history, bool reported, std::span<u64> sums) {
@@ -44,10 +59,10 @@ void GpuRunner::measure(int slot, int history, bool reported, std::span<u64> sum
   std::optional<std::vector<Pass>>& passes = current.passes[reported ? 1 : 0];
   if (!passes) passes = record_passes(slot, reported);
   // With no kernel to wait for, the pictures could be overwritten while they are still being copied.
-  if (passes->empty()) current.upload->wait();
+  if (passes->empty()) wait_until_filled(slot);
 
   std::array<const gpu::Program*, kMaxHistory + 1> uploads{};
-  for (int back = 0; back <= history; ++back) uploads[back] = slot_before(slot, back).upload.get();
+  for (int back = 0; back <= history; ++back) uploads[back] = slot_before(slot, back).filling;
   const std::span host_sums(reinterpret_cast<u64*>(current.host_sums->data()), sums.size());
   int number = 0;
   for (const Pass& pass : *passes) {

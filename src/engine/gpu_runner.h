@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "engine/device_plan.h"
+#include "engine/unpacking.h"
 #include "gpu/device.h"
 
 namespace acuity {
 
-// Different slots may be used by different threads at once.
+// Different slots may be used by different threads at once, but only one thread imports.
 class GpuRunner {
  public:
   GpuRunner(gpu::Device& device, const WorkPlan& work, const FrameLayout& layout, std::vector<int> jobs,
@@ -23,6 +24,10 @@ class GpuRunner {
   [[nodiscard]] const gpu::Buffer& staging(int slot);
   // Starts copying a frame, from the host or the device, into a slot.
   void upload(int slot, const gpu::Buffer& frame);
+  // Starts unpacking a frame into a slot, on the device's intake. With `download` it goes on to the staging.
+  void import(int slot, std::span<const ImportedPicture> pictures, bool download);
+  // Waits for the slot's upload or import.
+  void wait_until_filled(int slot) { slots_[slot].filling->wait(); }
   // Runs all passes once the uploads of the slot and of the `history` before it are done, and writes the
   // jobs' parts of `sums`.
   void measure(int slot, int history, bool reported, std::span<u64> sums);
@@ -40,6 +45,8 @@ class GpuRunner {
     std::unique_ptr<gpu::Buffer> host_sums;
     std::unique_ptr<gpu::Program> upload;
     bool upload_is_staged = false;
+    std::unique_ptr<gpu::Program> import;
+    gpu::Program* filling = nullptr;                         // the upload or the import, whichever ran last
     std::array<std::optional<std::vector<Pass>>, 2> passes;  // for a frame that is not, and is, reported
   };
 
@@ -57,6 +64,7 @@ class GpuRunner {
   std::size_t scratch_bytes_ = 0;
   std::unique_ptr<gpu::Buffer> tables_;
   std::vector<Slot> slots_;
+  std::array<gpu::Stage, 2> import_stages_;  // kept to spare their allocation
 };
 
 }  // namespace acuity

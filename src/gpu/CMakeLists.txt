@@ -9,6 +9,7 @@ if(ACUITY_HAS_CUDA)
 endif()
 if(ACUITY_HAS_VULKAN)
   target_sources(acuity PRIVATE
-    vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/instance.cpp vulkan/program.cpp)
+    vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/images.cpp vulkan/instance.cpp
+    vulkan/program.cpp vulkan/requirements.cpp)
   target_include_directories(acuity SYSTEM PRIVATE ${ACUITY_VULKAN_HEADERS})
 endif()

@@ -5,6 +5,7 @@
 namespace acuity::gpu {
 
 std::unique_ptr<Buffer> upload(Device& device, std::span<const std::byte> bytes) {
+  const OwnerCall call(&device);
   const std::unique_ptr<Buffer> staging = device.allocate(bytes.size(), Place::host);
   std::unique_ptr<Buffer> resident = device.allocate(bytes.size(), Place::device);
   std::ranges::copy(bytes, staging->data());

@@ -3,12 +3,13 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
 
 #include "acuity/device.h"
-#include "gpu/kernel.h"
+#include "gpu/launch.h"
 
 namespace acuity::gpu {
 
@@ -44,23 +45,40 @@ struct Copy {
   std::size_t bytes = 0;
 };
 
-// Work groups along each axis, 1 to 65535.
-struct Groups {
-  int x = 1;
-  int y = 1;
-  int z = 1;
+// A Vulkan image of the device's owner.
+struct ForeignImage {
+  u64 handle = 0;
+  u32 layout = 0;        // before and after it is read
+  u64 semaphore = 0;     // a timeline, or 0
+  u64 wait_value = 0;    // at which the image is ready
+  u64 signal_value = 0;  // that says it is free again, or 0
+
+  [[nodiscard]] bool signals() const { return semaphore != 0 && signal_value != 0; }
 };
 
-// The push constants that every Vulkan device has.
-inline constexpr std::size_t kMaxParameterBytes = 128;
-
-struct Launch {
-  const Kernel* kernel = nullptr;
-  Groups groups;
-  std::array<std::byte, kMaxParameterBytes> parameters{};
+// The top left of one plane. Sizes count texels; the offset is a multiple of 4.
+struct ImageRegion {
+  Location to;  // no buffer if the plane is not read
+  int stride = 0;
+  int width = 0;
+  int height = 0;
 };
 
-using Step = std::variant<Clear, Copy, Launch>;
+// For the intake of a Vulkan device. The program waits for the image, and then signals.
+struct ReadImage {
+  ForeignImage image;
+  bool multi_planar = false;
+  std::array<ImageRegion, 3> planes;
+};
+
+// How luma lies in an image.
+struct ImageFormat {
+  bool multi_planar = false;
+  int sample_bytes = 0;    // 0 if unknown
+  bool high_bits = false;  // the padding of a sample is below it
+};
+
+using Step = std::variant<Clear, Copy, Launch, ReadImage>;
 
 // Steps that may run at the same time. They see all that earlier stages wrote.
 using Stage = std::vector<Step>;
@@ -82,6 +100,9 @@ enum class Queue {
   transfer,     // copies from the host; runs beside kernels
   device_copy,  // copies within the device, for which the engines that serve the bus are too slow
   compute,
+  // For taking in the owner's frames: cheap to record anew, and without Clear. Runs start in the order of
+  // their submission, after the end of what is already in CUDA's default stream or the first Vulkan queue.
+  intake,
 };
 
 // May be called from several threads at once. Must outlive its buffers and programs.
@@ -91,6 +112,30 @@ class Device {
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
   [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(std::size_t bytes, Place place) = 0;
   [[nodiscard]] virtual std::unique_ptr<Program> make_program(Queue queue) = 0;
+  // Nothing for a VkFormat without a plane of luma. VK_FORMAT_UNDEFINED stands for a decoder's.
+  [[nodiscard]] virtual std::optional<ImageFormat> image_format(u32 /*format*/) const { return std::nullopt; }
+
+ private:
+  friend class OwnerCall;
+  virtual void begin_owner_call() {}
+  virtual void end_owner_call() {}
+};
+
+// Marks a scope as a call from the device's owner, during which any thread may use a queue that was borrowed
+// without a lock. It must surround whatever submits, waits for workers that submit, or destroys a program.
+class OwnerCall {
+ public:
+  explicit OwnerCall(Device* device) : device_(device) {
+    if (device_ != nullptr) device_->begin_owner_call();
+  }
+  OwnerCall(const OwnerCall&) = delete;
+  OwnerCall& operator=(const OwnerCall&) = delete;
+  ~OwnerCall() {
+    if (device_ != nullptr) device_->end_owner_call();
+  }
+
+ private:
+  Device* device_;
 };
 
 // Returns a device buffer that holds `bytes`, which is not empty. For set-up: it waits for the copy.

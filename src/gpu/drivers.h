@@ -24,6 +24,10 @@ inline constexpr std::array kGpuBackends{Backend::cuda, Backend::vulkan};
 [[nodiscard]] std::unique_ptr<Driver> load_driver(Backend backend);
 
 [[nodiscard]] std::unique_ptr<Driver> load_cuda_driver();
-[[nodiscard]] std::unique_ptr<Driver> load_vulkan_driver();
+// With `validate`, the validation layer's complaints become errors.
+[[nodiscard]] std::unique_ptr<Driver> load_vulkan_driver(bool validate);
+
+[[nodiscard]] bool built_with_vulkan();
+[[nodiscard]] bool has_vulkan_loader();
 
 }  // namespace acuity::gpu

@@ -5,7 +5,7 @@
 #include <span>
 #include <type_traits>
 
-#include "gpu/device.h"
+#include "gpu/launch.h"
 
 namespace acuity::gpu {
 

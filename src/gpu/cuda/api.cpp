@@ -47,9 +47,16 @@ const Api& api() {
 
 void check(CUresult result, const char* action) { check_with(api(), result, action); }
 
-Context::Context(int device_index) {
+Context::Context(int device_index) : retained_(true) {
   check(api().cuDeviceGet(&device_, device_index), "find the device");
   check(api().cuDevicePrimaryCtxRetain(&handle_, device_), "open the device");
+}
+
+Context::Context(CUcontext borrowed) : handle_(borrowed) {
+  check(api().cuCtxPushCurrent(handle_), "use the caller's context");
+  const CUresult result = api().cuCtxGetDevice(&device_);
+  api().cuCtxPopCurrent(&borrowed);
+  check(result, "find the device of the caller's context");
 }
 
 Context::~Context() {
@@ -62,10 +69,11 @@ Context::~Context() {
       if (stream.handle != nullptr) api().cuStreamDestroy(stream.handle);
     }
   }
-  api().cuDevicePrimaryCtxRelease(device_);
+  if (retained_) api().cuDevicePrimaryCtxRelease(device_);
 }
 
 Stream& Context::next_stream(Queue queue) {
+  if (queue == Queue::intake) return default_stream_;
   const std::scoped_lock lock(mutex_);
   Stream& stream = queue != Queue::compute ? streams_[transfer_turn_++ % kTransferStreams]
                                            : streams_[kTransferStreams + compute_turn_++ % kComputeStreams];

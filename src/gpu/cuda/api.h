@@ -16,6 +16,7 @@ namespace acuity::gpu::cuda {
   X(cuInit) X(cuGetErrorString) X(cuDriverGetVersion) \
   X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) \
   X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxPushCurrent) X(cuCtxPopCurrent) \
+  X(cuCtxGetDevice) X(cuLaunchKernel) \
   X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemcpyAsync) \
   X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncGetAttribute) \
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamWaitEvent) \
@@ -48,15 +49,17 @@ struct Stream {
   std::mutex submitting;
 };
 
-// A device's primary context, with the streams and kernels in use on it.
+// A device's primary context or the caller's own, with the streams and kernels in use on it.
 class Context {
  public:
   explicit Context(int device_index);
+  explicit Context(CUcontext borrowed);
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
 
   [[nodiscard]] CUcontext handle() const { return handle_; }
+  [[nodiscard]] CUdevice device() const { return device_; }
   // These two need the context to be current.
   Stream& next_stream(Queue queue);
   Function function(const Kernel& kernel);
@@ -67,6 +70,8 @@ class Context {
 
   CUdevice device_ = 0;
   CUcontext handle_ = nullptr;
+  bool retained_ = false;
+  Stream default_stream_{CU_STREAM_LEGACY};
   std::mutex mutex_;  // for all below
   std::array<Stream, kTransferStreams + kComputeStreams> streams_;
   std::size_t transfer_turn_ = 0;

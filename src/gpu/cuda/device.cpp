@@ -1,6 +1,8 @@
 // CUDA devices and their memory.
 #include <fmt/core.h>
 
+#include "acuity/error.h"
+#include "gpu/borrowed.h"
 #include "gpu/cuda/api.h"
 #include "gpu/drivers.h"
 
@@ -40,21 +42,6 @@ class CudaBuffer final : public Buffer {
   void* host_ = nullptr;
 };
 
-class CudaDevice final : public Device {
- public:
-  explicit CudaDevice(const DeviceInfo& info) : info_(info), context_(info.index) {}
-
-  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  std::unique_ptr<Buffer> allocate(std::size_t bytes, Place place) override {
-    return std::make_unique<CudaBuffer>(context_, bytes, place);
-  }
-  std::unique_ptr<Program> make_program(Queue queue) override { return cuda::make_program(context_, queue); }
-
- private:
-  DeviceInfo info_;
-  Context context_;
-};
-
 std::string find_problem(CUdevice device) {
   int major = 0;
   int minor = 0;
@@ -72,6 +59,30 @@ std::string find_problem(CUdevice device) {
   return {};
 }
 
+DeviceInfo describe(CUdevice device, int index) {
+  std::array<char, 256> name{};
+  check(api().cuDeviceGetName(name.data(), name.size(), device), "query a device");
+  return {.backend = Backend::cuda, .index = index, .name = name.data(), .problem = find_problem(device)};
+}
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(const DeviceInfo& info) : context_(info.index), info_(info) {}
+  // The driver's handle of a device is its number.
+  explicit CudaDevice(CUcontext borrowed)
+      : context_(borrowed), info_(describe(context_.device(), context_.device())) {}
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  std::unique_ptr<Buffer> allocate(std::size_t bytes, Place place) override {
+    return std::make_unique<CudaBuffer>(context_, bytes, place);
+  }
+  std::unique_ptr<Program> make_program(Queue queue) override { return cuda::make_program(context_, queue); }
+
+ private:
+  Context context_;
+  DeviceInfo info_;
+};
+
 class CudaDriver final : public Driver {
  public:
   CudaDriver() { check(api().cuDeviceGetCount(&count_), "count the devices"); }
@@ -80,11 +91,8 @@ class CudaDriver final : public Driver {
     std::vector<DeviceInfo> found;
     for (int index = 0; index < count_; ++index) {
       CUdevice device = 0;
-      std::array<char, 256> name{};
       check(api().cuDeviceGet(&device, index), "find a device");
-      check(api().cuDeviceGetName(name.data(), name.size(), device), "query a device");
-      found.push_back(
-          {.backend = Backend::cuda, .index = index, .name = name.data(), .problem = find_problem(device)});
+      found.push_back(describe(device, index));
     }
     return found;
   }
@@ -101,5 +109,14 @@ class CudaDriver final : public Driver {
 }  // namespace cuda
 
 std::unique_ptr<Driver> load_cuda_driver() { return std::make_unique<cuda::CudaDriver>(); }
+
+std::unique_ptr<Device> borrow_cuda_context(void* context) {
+  auto device = std::make_unique<cuda::CudaDevice>(static_cast<CUcontext>(context));
+  if (const DeviceInfo& info = device->info(); !info.problem.empty()) {
+    throw Error(ErrorKind::unsupported,
+                fmt::format("the CUDA device ({}) cannot be used: {}", info.name, info.problem));
+  }
+  return device;
+}
 
 }  // namespace acuity::gpu

@@ -1,4 +1,4 @@
-// Compute programs are CUDA graphs, which start many kernels in one call. Transfers are plain copies.
+// Compute programs are CUDA graphs, which start many kernels in one call. Others are plain calls.
 #include <utility>
 #include <vector>
 
@@ -68,6 +68,10 @@ class GraphBuilder {
     return api().cuGraphAddKernelNode(node, graph_, previous_.data(), previous_.size(), &call);
   }
 
+  static CUresult add_node(CUgraphNode* /*node*/, const ReadImage& /*read*/) {
+    return CUDA_ERROR_NOT_SUPPORTED;
+  }
+
   Context& context_;
   CUgraph graph_ = nullptr;
   std::vector<CUgraphNode> previous_;
@@ -92,10 +96,8 @@ class CudaProgram final : public Program {
 
   void record(std::span<const Stage> stages) override {
     if (queue_ != Queue::compute) {
-      copies_.clear();
-      for (const Stage& stage : stages) {
-        for (const Step& step : stage) copies_.push_back(std::get<Copy>(step));
-      }
+      steps_.clear();
+      for (const Stage& stage : stages) steps_.insert(steps_.end(), stage.begin(), stage.end());
       return;
     }
     const Current current(context_);
@@ -112,10 +114,7 @@ class CudaProgram final : public Program {
       check(api().cuStreamWaitEvent(stream_.handle, static_cast<const CudaProgram*>(earlier)->ended_, 0),
             "order its work");
     }
-    for (const Copy& copy : copies_) {
-      check(api().cuMemcpyAsync(pointer_to(copy.to), pointer_to(copy.from), copy.bytes, stream_.handle),
-            "copy a frame");
-    }
+    for (Step& step : steps_) check(start(step), "copy a frame");
     if (graph_ != nullptr) check(api().cuGraphLaunch(graph_, stream_.handle), "start the kernels");
     check(api().cuEventRecord(ended_, stream_.handle), "order its work");
   }
@@ -126,6 +125,18 @@ class CudaProgram final : public Program {
   }
 
  private:
+  CUresult start(Step& step) {
+    if (const auto* copy = std::get_if<Copy>(&step)) {
+      return api().cuMemcpyAsync(pointer_to(copy->to), pointer_to(copy->from), copy->bytes, stream_.handle);
+    }
+    auto* const launch = std::get_if<Launch>(&step);
+    if (launch == nullptr) return CUDA_ERROR_NOT_SUPPORTED;
+    const Function function = context_.function(*launch->kernel);
+    void* argument = launch->parameters.data();
+    return api().cuLaunchKernel(function.handle, launch->groups.x, launch->groups.y, launch->groups.z,
+                                function.threads, 1, 1, 0, stream_.handle, &argument, nullptr);
+  }
+
   void drop_graph() {
     if (graph_ != nullptr) api().cuGraphExecDestroy(std::exchange(graph_, nullptr));
   }
@@ -134,7 +145,7 @@ class CudaProgram final : public Program {
   Queue queue_;
   Stream& stream_;
   CUevent ended_ = nullptr;
-  std::vector<Copy> copies_;
+  std::vector<Step> steps_;
   CUgraphExec graph_ = nullptr;
 };
 

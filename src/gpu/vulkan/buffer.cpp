@@ -3,7 +3,6 @@
 #include "gpu/vulkan/context.h"
 
 namespace acuity::gpu::vulkan {
-namespace {
 
 u32 choose_memory_type(const VkPhysicalDeviceMemoryProperties& memory, u32 allowed, Place place) {
   constexpr VkMemoryPropertyFlags kMapped =
@@ -20,8 +19,6 @@ u32 choose_memory_type(const VkPhysicalDeviceMemoryProperties& memory, u32 allow
   }
   throw Error(ErrorKind::device, "the Vulkan device has no suitable kind of memory");
 }
-
-}  // namespace
 
 VulkanBuffer::VulkanBuffer(const Context& context, std::size_t bytes, Place place)
     : memory_(context.device(), context.api().vkFreeMemory),

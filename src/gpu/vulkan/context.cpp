@@ -1,107 +1,54 @@
 #include "gpu/vulkan/context.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <optional>
 #include <utility>
+
+#include "gpu/vulkan/requirements.h"
 
 namespace acuity::gpu::vulkan {
 namespace {
 
 constexpr u32 kMaxComputeQueues = 4;
 constexpr u32 kMaxTransferQueues = 2;
-constexpr u32 kSharedBytes = 32768;
-constexpr u32 kGroupSize = 256;
-
-// The chain of feature structures, for asking and for enabling.
-struct Features {
-  Features() = default;
-  Features(const Features&) = delete;
-  Features& operator=(const Features&) = delete;
-
-  [[nodiscard]] auto required() {
-    using Named = std::pair<VkBool32*, const char*>;
-    return std::array{Named{&core.features.shaderInt64, "shaderInt64"},
-                      Named{&v11.storageBuffer16BitAccess, "storageBuffer16BitAccess"},
-                      Named{&v12.storageBuffer8BitAccess, "storageBuffer8BitAccess"},
-                      Named{&v12.shaderBufferInt64Atomics, "shaderBufferInt64Atomics"},
-                      Named{&v12.shaderSubgroupExtendedTypes, "shaderSubgroupExtendedTypes"},
-                      Named{&v12.scalarBlockLayout, "scalarBlockLayout"},
-                      Named{&v12.timelineSemaphore, "timelineSemaphore"},
-                      Named{&v12.bufferDeviceAddress, "bufferDeviceAddress"}};
-  }
-
-  VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceVulkan11Features v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
-                                       .pNext = &v12};
-  VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v11};
-};
-
-struct Family {
-  u32 index;
-  u32 queues;
-};
-
-// The first queue family that can do `wanted` and cannot do `unwanted`.
-std::optional<Family> find_family(const Api& api, VkPhysicalDevice physical, VkQueueFlags wanted,
-                                  VkQueueFlags unwanted) {
-  u32 count = 0;
-  api.vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(count);
-  api.vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families.data());
-  for (u32 i = 0; i < count; ++i) {
-    if ((families[i].queueFlags & (wanted | unwanted)) == wanted) return Family{i, families[i].queueCount};
-  }
-  return std::nullopt;
-}
-
-// A family without graphics has queues that run side by side.
-std::optional<Family> find_compute_family(const Api& api, VkPhysicalDevice physical) {
-  const std::optional<Family> dedicated =
-      find_family(api, physical, VK_QUEUE_COMPUTE_BIT, VK_QUEUE_GRAPHICS_BIT);
-  return dedicated ? dedicated : find_family(api, physical, VK_QUEUE_COMPUTE_BIT, 0);
-}
 
 }  // namespace
-
-std::string find_problem(const Instance& instance, VkPhysicalDevice physical) {
-  const Api& api = instance.api();
-  VkPhysicalDeviceSubgroupProperties subgroups{.sType =
-                                                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-  VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                  .pNext = &subgroups};
-  api.vkGetPhysicalDeviceProperties(physical, &all.properties);
-  if (all.properties.apiVersion < VK_API_VERSION_1_2) return "its driver is older than Vulkan 1.2";
-  if (!find_compute_family(api, physical)) return "it has no compute queue";
-
-  Features features;
-  api.vkGetPhysicalDeviceFeatures2(physical, &features.core);
-  for (const auto& [present, name] : features.required()) {
-    if (*present == VK_FALSE) return fmt::format("it lacks the Vulkan feature {}", name);
-  }
-  api.vkGetPhysicalDeviceProperties2(physical, &all);
-  if ((subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) == 0 ||
-      subgroups.subgroupSize < 4) {
-    return "it lacks arithmetic in subgroups of at least 4";
-  }
-  const VkPhysicalDeviceLimits& limits = all.properties.limits;
-  if (limits.maxComputeSharedMemorySize < kSharedBytes || limits.maxComputeWorkGroupSize[0] < kGroupSize ||
-      limits.maxComputeWorkGroupInvocations < kGroupSize) {
-    return fmt::format("it lacks work groups of {} with {} bytes of shared memory", kGroupSize, kSharedBytes);
-  }
-  return {};
-}
 
 Context::Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical)
     : instance_(std::move(instance)),
       device_(create_device(physical), {api().vkDestroyDevice}),
       layout_(device(), api().vkDestroyPipelineLayout) {
-  api().vkGetPhysicalDeviceMemoryProperties(physical, &memory_);
   for (std::deque<DeviceQueue>* queues : {&compute_queues_, &transfer_queues_}) {
     u32 index = 0;
     for (DeviceQueue& queue : *queues) api().vkGetDeviceQueue(device(), queue.family, index++, &queue.handle);
   }
+  prepare(physical);
+}
+
+Context::Context(std::shared_ptr<const Instance> instance, const BorrowedVulkan& borrowed)
+    : instance_(std::move(instance)),
+      families_{borrowed.family},
+      device_(reinterpret_cast<VkDevice>(borrowed.device), {nullptr}),
+      layout_(device(), api().vkDestroyPipelineLayout) {
+  if (!borrowed.lock_queue) gate_.emplace();
+  const std::size_t count = std::min<std::size_t>(borrowed.queues.size(), 1 + kMaxComputeQueues);
+  for (unsigned index = 0; index < count; ++index) {
+    // Imports wait for the owner's semaphores, so they get a queue to themselves if there is one to spare.
+    DeviceQueue& queue = index == 0 && count > 1 ? intake_queue_.emplace() : compute_queues_.emplace_back();
+    queue.handle = reinterpret_cast<VkQueue>(borrowed.queues[index]);
+    queue.family = borrowed.family;
+    if (gate_) {
+      queue.ask_owner = [this] { gate_->enter(); };
+      queue.return_to_owner = [this] { gate_->leave(); };
+    } else {
+      queue.ask_owner = std::bind_front(borrowed.lock_queue, index);
+      queue.return_to_owner = std::bind_front(borrowed.unlock_queue, index);
+    }
+  }
+  prepare(reinterpret_cast<VkPhysicalDevice>(borrowed.physical_device));
+}
+
+void Context::prepare(VkPhysicalDevice physical) {
+  api().vkGetPhysicalDeviceMemoryProperties(physical, &memory_);
   // Kernels reach buffers by address, so there are no descriptor sets.
   const VkPushConstantRange parameters{VK_SHADER_STAGE_COMPUTE_BIT, 0, kMaxParameterBytes};
   const VkPipelineLayoutCreateInfo settings{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -142,6 +89,7 @@ VkDevice Context::create_device(VkPhysicalDevice physical) {
 DeviceQueue& Context::next_queue(Queue kind) {
   const std::scoped_lock lock(mutex_);
   if (kind == Queue::device_copy) return compute_queues_[transfer_turn_++ % compute_queues_.size()];
+  if (kind == Queue::intake) return intake_queue_ ? *intake_queue_ : compute_queues_.front();
   if (kind == Queue::compute) return compute_queues_[compute_turn_++ % compute_queues_.size()];
   std::deque<DeviceQueue>& queues = transfer_queues_.empty() ? compute_queues_ : transfer_queues_;
   return queues[transfer_turn_++ % queues.size()];

@@ -5,10 +5,11 @@
 #include <future>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "gpu/device.h"
-#include "gpu/vulkan/instance.h"
+#include "gpu/vulkan/queue.h"
 
 namespace acuity::gpu::vulkan {
 
@@ -32,18 +33,10 @@ class Owned {
   Handle handle_ = VK_NULL_HANDLE;
 };
 
-struct DeviceQueue {
-  VkQueue handle = VK_NULL_HANDLE;
-  u32 family = 0;
-  std::mutex submitting;
-};
-
-// Why kernels cannot run on a device, or nothing.
-[[nodiscard]] std::string find_problem(const Instance& instance, VkPhysicalDevice physical);
-
 class Context {
  public:
   Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical);
+  Context(std::shared_ptr<const Instance> instance, const BorrowedVulkan& borrowed);
 
   [[nodiscard]] const Api& api() const { return instance_->api(); }
   void check(VkResult result, const char* action) const { instance_->check(result, action); }
@@ -52,6 +45,8 @@ class Context {
   // The queue families in use: the one for kernels, then the one for transfers if it is another.
   [[nodiscard]] const std::vector<u32>& families() const { return families_; }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
+  // Only for queues that are borrowed without a lock.
+  [[nodiscard]] std::optional<CallGate>& gate() { return gate_; }
 
   // Programs take turns at several queues, so that one frame's barriers do not hold up the others.
   DeviceQueue& next_queue(Queue kind);
@@ -61,15 +56,20 @@ class Context {
 
  private:
   struct DestroyDevice {
-    PFN_vkDestroyDevice destroy;
-    void operator()(VkDevice device) const { destroy(device, nullptr); }
+    PFN_vkDestroyDevice destroy;  // null for a borrowed device
+    void operator()(VkDevice device) const {
+      if (destroy != nullptr) destroy(device, nullptr);
+    }
   };
   VkDevice create_device(VkPhysicalDevice physical);
+  void prepare(VkPhysicalDevice physical);
   VkPipeline compile(const Kernel& kernel, Owned<VkPipeline>& pipeline) const;
 
   std::shared_ptr<const Instance> instance_;
   VkPhysicalDeviceMemoryProperties memory_{};
   std::vector<u32> families_;
+  std::optional<CallGate> gate_;
+  std::optional<DeviceQueue> intake_queue_;
   std::deque<DeviceQueue> compute_queues_;
   std::deque<DeviceQueue> transfer_queues_;
   std::unique_ptr<VkDevice_T, DestroyDevice> device_;
@@ -80,6 +80,10 @@ class Context {
   std::map<const Kernel*, Owned<VkPipeline>> pipelines_;
   std::map<const Kernel*, std::shared_future<VkPipeline>> compilations_;  // last, since it waits for them
 };
+
+// Among the types whose bits are set in `allowed`.
+[[nodiscard]] u32 choose_memory_type(const VkPhysicalDeviceMemoryProperties& memory, u32 allowed,
+                                     Place place);
 
 class VulkanBuffer final : public Buffer {
  public:
@@ -95,6 +99,10 @@ class VulkanBuffer final : public Buffer {
   Address address_ = 0;
   void* mapped_ = nullptr;
 };
+
+[[nodiscard]] inline VkBuffer handle_of(const Location& location) {
+  return static_cast<const VulkanBuffer*>(location.buffer)->handle();
+}
 
 [[nodiscard]] std::unique_ptr<Program> make_program(Context& context, Queue queue);
 

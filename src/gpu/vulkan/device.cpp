@@ -1,18 +1,42 @@
-// Finds and numbers the Vulkan devices.
+// Finds and numbers the Vulkan devices, and borrows the caller's.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "acuity/error.h"
 #include "gpu/drivers.h"
 #include "gpu/vulkan/context.h"
+#include "gpu/vulkan/images.h"
+#include "gpu/vulkan/requirements.h"
 
 namespace acuity::gpu {
 namespace vulkan {
 namespace {
 
+VkPhysicalDeviceProperties properties(const Instance& instance, VkPhysicalDevice device) {
+  VkPhysicalDeviceProperties about{};
+  instance.api().vkGetPhysicalDeviceProperties(device, &about);
+  return about;
+}
+
+DeviceInfo describe(const Instance& instance, VkPhysicalDevice device, int index, std::string problem) {
+  const VkPhysicalDeviceProperties about = properties(instance, device);
+  return {.backend = Backend::vulkan,
+          .index = index,
+          .name = about.deviceName,
+          .software = about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+          .problem = std::move(problem)};
+}
+
 class VulkanDevice final : public Device {
  public:
   VulkanDevice(DeviceInfo info, std::shared_ptr<const Instance> instance, VkPhysicalDevice physical)
-      : info_(std::move(info)), context_(std::move(instance), physical) {}
+      : info_(std::move(info)), physical_(physical), context_(std::move(instance), physical) {}
+  VulkanDevice(DeviceInfo info, std::shared_ptr<const Instance> instance, const BorrowedVulkan& borrowed)
+      : info_(std::move(info)),
+        physical_(reinterpret_cast<VkPhysicalDevice>(borrowed.physical_device)),
+        context_(std::move(instance), borrowed) {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
   std::unique_ptr<Buffer> allocate(std::size_t bytes, Place place) override {
@@ -21,15 +45,26 @@ class VulkanDevice final : public Device {
   std::unique_ptr<Program> make_program(Queue queue) override {
     return vulkan::make_program(context_, queue);
   }
+  [[nodiscard]] std::optional<ImageFormat> image_format(u32 format) const override {
+    return describe_format(context_.api(), physical_, static_cast<VkFormat>(format));
+  }
 
  private:
+  void begin_owner_call() override {
+    if (context_.gate()) context_.gate()->begin_call();
+  }
+  void end_owner_call() override {
+    if (context_.gate()) context_.gate()->end_call();
+  }
+
   DeviceInfo info_;
+  VkPhysicalDevice physical_;
   Context context_;
 };
 
 class VulkanDriver final : public Driver {
  public:
-  VulkanDriver() {
+  explicit VulkanDriver(bool validate) : instance_(std::make_shared<Instance>(validate)) {
     const Api& api = instance_->api();
     u32 count = 0;
     instance_->check(api.vkEnumeratePhysicalDevices(instance_->handle(), &count, nullptr),
@@ -42,19 +77,15 @@ class VulkanDriver final : public Driver {
       constexpr std::array kBestFirst{VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
                                       VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
                                       VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_CPU};
-      return std::ranges::find(kBestFirst, properties(device).deviceType) - kBestFirst.begin();
+      return std::ranges::find(kBestFirst, properties(*instance_, device).deviceType) - kBestFirst.begin();
     });
   }
 
   [[nodiscard]] std::vector<DeviceInfo> devices() const override {
     std::vector<DeviceInfo> found;
     for (VkPhysicalDevice device : physical_) {
-      const VkPhysicalDeviceProperties about = properties(device);
-      found.push_back({.backend = Backend::vulkan,
-                       .index = static_cast<int>(found.size()),
-                       .name = about.deviceName,
-                       .software = about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
-                       .problem = find_problem(*instance_, device)});
+      found.push_back(
+          describe(*instance_, device, static_cast<int>(found.size()), find_problem(*instance_, device)));
     }
     return found;
   }
@@ -64,19 +95,28 @@ class VulkanDriver final : public Driver {
   }
 
  private:
-  [[nodiscard]] VkPhysicalDeviceProperties properties(VkPhysicalDevice device) const {
-    VkPhysicalDeviceProperties about{};
-    instance_->api().vkGetPhysicalDeviceProperties(device, &about);
-    return about;
-  }
-
-  std::shared_ptr<const Instance> instance_ = std::make_shared<Instance>();
+  std::shared_ptr<const Instance> instance_;
   std::vector<VkPhysicalDevice> physical_;
 };
 
 }  // namespace
 }  // namespace vulkan
 
-std::unique_ptr<Driver> load_vulkan_driver() { return std::make_unique<vulkan::VulkanDriver>(); }
+bool has_vulkan_loader() { return vulkan::open_loader() != nullptr; }
+
+std::unique_ptr<Driver> load_vulkan_driver(bool validate) {
+  return std::make_unique<vulkan::VulkanDriver>(validate);
+}
+
+std::unique_ptr<Device> borrow_vulkan_device(const BorrowedVulkan& borrowed) {
+  const auto instance = std::make_shared<const vulkan::Instance>(borrowed);
+  DeviceInfo info = vulkan::describe(*instance, reinterpret_cast<VkPhysicalDevice>(borrowed.physical_device),
+                                     0, find_problem(*instance, borrowed));
+  if (!info.problem.empty()) {
+    throw Error(ErrorKind::unsupported,
+                fmt::format("the Vulkan device ({}) cannot be used: {}", info.name, info.problem));
+  }
+  return std::make_unique<vulkan::VulkanDevice>(std::move(info), instance, borrowed);
+}
 
 }  // namespace acuity::gpu

@@ -36,42 +36,42 @@ bool wants_validation() {
   return setting != nullptr && std::string_view(setting) == "1";
 }
 
+PFN_vkGetInstanceProcAddr require_loader() {
+  if (const PFN_vkGetInstanceProcAddr find_function = open_loader()) return find_function;
+  throw Error(ErrorKind::device, "the Vulkan loader (libvulkan.so.1) is not installed");
+}
+
 }  // namespace
 
-Instance::Instance() {
+PFN_vkGetInstanceProcAddr open_loader() {
   // Never closed: drivers keep threads and exit handlers.
   void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library != nullptr) {
-    find_function_ = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
-  }
-  if (find_function_ == nullptr)
-    throw Error(ErrorKind::device, "the Vulkan loader (libvulkan.so.1) is not installed");
+  return library == nullptr
+             ? nullptr
+             : reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
+}
 
+Instance::Instance(bool validate) : find_function_(require_loader()) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "Acuity",
                                       .apiVersion = VK_API_VERSION_1_2};
-  const std::uint32_t validate = wants_validation() ? 1 : 0;
+  const u32 layers = validate || wants_validation() ? 1 : 0;
   const char* const layer = "VK_LAYER_KHRONOS_validation";
   const char* const extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
   const VkInstanceCreateInfo settings{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                       .pApplicationInfo = &application,
-                                      .enabledLayerCount = validate,
+                                      .enabledLayerCount = layers,
                                       .ppEnabledLayerNames = &layer,
-                                      .enabledExtensionCount = validate,
+                                      .enabledExtensionCount = layers,
                                       .ppEnabledExtensionNames = &extension};
   check(ACUITY_FIND(vkCreateInstance)(&settings, nullptr, &handle_), "start");
 
-  bool complete = true;
-#define ACUITY_RESOLVE(name)     \
-  api_.name = ACUITY_FIND(name); \
-  complete = complete && api_.name != nullptr;
-  ACUITY_VULKAN_FUNCTIONS(ACUITY_RESOLVE)
-  if (!complete) {
+  if (!find_functions()) {
     api_.vkDestroyInstance(handle_, nullptr);
     throw Error(ErrorKind::device, "the Vulkan loader is older than version 1.2");
   }
 
-  if (validate == 0) return;
+  if (layers == 0) return;
   const VkDebugUtilsMessengerCreateInfoEXT listener{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
       .messageSeverity =
@@ -83,10 +83,30 @@ Instance::Instance() {
         "listen to the validation layer");
 }
 
+Instance::Instance(const BorrowedVulkan& borrowed)
+    : find_function_(borrowed.find_function != nullptr
+                         ? reinterpret_cast<PFN_vkGetInstanceProcAddr>(borrowed.find_function)
+                         : require_loader()),
+      owned_(false),
+      handle_(reinterpret_cast<VkInstance>(borrowed.instance)) {
+  if ((borrowed.api_version != 0 && borrowed.api_version < VK_API_VERSION_1_2) || !find_functions()) {
+    throw Error(ErrorKind::unsupported, "the Vulkan instance is older than version 1.2");
+  }
+}
+
+bool Instance::find_functions() {
+  bool complete = true;
+#define ACUITY_RESOLVE(name)     \
+  api_.name = ACUITY_FIND(name); \
+  complete = complete && api_.name != nullptr;
+  ACUITY_VULKAN_FUNCTIONS(ACUITY_RESOLVE)
+  return complete;
+}
+
 Instance::~Instance() {
   if (messenger_ != VK_NULL_HANDLE)
     ACUITY_FIND(vkDestroyDebugUtilsMessengerEXT)(handle_, messenger_, nullptr);
-  api_.vkDestroyInstance(handle_, nullptr);
+  if (owned_) api_.vkDestroyInstance(handle_, nullptr);
 }
 
 void Instance::check(VkResult result, const char* action) const {

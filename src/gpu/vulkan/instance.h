@@ -7,6 +7,8 @@
 #include <mutex>
 #include <string>
 
+#include "gpu/borrowed.h"
+
 namespace acuity::gpu::vulkan {
 
 // clang-format off
@@ -21,7 +23,9 @@ namespace acuity::gpu::vulkan {
   X(vkCreateCommandPool) X(vkDestroyCommandPool) X(vkResetCommandPool) X(vkAllocateCommandBuffers) \
   X(vkBeginCommandBuffer) X(vkEndCommandBuffer) X(vkCmdPipelineBarrier) X(vkCmdFillBuffer) X(vkCmdCopyBuffer) \
   X(vkCmdBindPipeline) X(vkCmdPushConstants) X(vkCmdDispatch) \
-  X(vkCreateSemaphore) X(vkDestroySemaphore) X(vkWaitSemaphores) X(vkQueueSubmit) X(vkQueueWaitIdle)
+  X(vkCreateSemaphore) X(vkDestroySemaphore) X(vkWaitSemaphores) X(vkQueueSubmit) \
+  X(vkCreateFence) X(vkDestroyFence) X(vkWaitForFences) \
+  X(vkGetPhysicalDeviceFormatProperties) X(vkCmdCopyImageToBuffer)
 // clang-format on
 
 struct Api {
@@ -30,10 +34,15 @@ struct Api {
 #undef ACUITY_DECLARE
 };
 
-// ACUITY_VULKAN_VALIDATION=1 in the environment adds the validation layer, whose complaints become errors.
+// Null if the loader is not installed.
+[[nodiscard]] PFN_vkGetInstanceProcAddr open_loader();
+
 class Instance {
  public:
-  Instance();
+  // `validate`, or ACUITY_VULKAN_VALIDATION=1 in the environment, adds the validation layer, whose complaints
+  // become errors.
+  explicit Instance(bool validate);
+  explicit Instance(const BorrowedVulkan& borrowed);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
@@ -49,7 +58,10 @@ class Instance {
                                             VkDebugUtilsMessageTypeFlagsEXT type,
                                             const VkDebugUtilsMessengerCallbackDataEXT* data, void* instance);
 
-  PFN_vkGetInstanceProcAddr find_function_ = nullptr;
+  [[nodiscard]] bool find_functions();
+
+  PFN_vkGetInstanceProcAddr find_function_;
+  bool owned_ = true;
   VkInstance handle_ = VK_NULL_HANDLE;
   Api api_;
   VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;

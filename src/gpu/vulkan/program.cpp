@@ -1,12 +1,34 @@
 // A program is a recorded command buffer, and a timeline semaphore that counts its runs.
+#include <algorithm>
+
 #include "gpu/vulkan/context.h"
+#include "gpu/vulkan/images.h"
 
 namespace acuity::gpu::vulkan {
 namespace {
 
-VkBuffer handle_of(const Location& location) {
-  return static_cast<const VulkanBuffer*>(location.buffer)->handle();
-}
+// Timeline semaphores with their values.
+struct Points {
+  // A submission signals a semaphore once, though several images may share it.
+  void add(VkSemaphore semaphore, u64 value) {
+    const auto known = std::ranges::find(semaphores, semaphore);
+    if (known != semaphores.end()) {
+      u64& earlier = values[known - semaphores.begin()];
+      earlier = std::max(earlier, value);
+      return;
+    }
+    semaphores.push_back(semaphore);
+    values.push_back(value);
+  }
+  void clear() {
+    semaphores.clear();
+    values.clear();
+  }
+  [[nodiscard]] u32 count() const { return static_cast<u32>(values.size()); }
+
+  std::vector<VkSemaphore> semaphores;
+  std::vector<u64> values;
+};
 
 class VulkanProgram final : public Program {
  public:
@@ -14,10 +36,12 @@ class VulkanProgram final : public Program {
       : context_(context),
         api_(context.api()),
         queue_(context.next_queue(kind)),
+        in_order_(kind == Queue::intake),
         stages_(VK_PIPELINE_STAGE_TRANSFER_BIT |
-                (kind == Queue::compute ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT : 0)),
+                (kind != Queue::transfer ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT : 0)),
         pool_(context.device(), api_.vkDestroyCommandPool),
-        runs_ended_(context.device(), api_.vkDestroySemaphore) {
+        runs_ended_(context.device(), api_.vkDestroySemaphore),
+        drained_(context.device(), api_.vkDestroyFence) {
     // A pool each, so that threads record without a lock.
     const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                        .queueFamilyIndex = queue_.family};
@@ -34,14 +58,22 @@ class VulkanProgram final : public Program {
                                           .pNext = &timeline};
     context.check(api_.vkCreateSemaphore(context.device(), &semaphore, nullptr, runs_ended_.out()),
                   "create a semaphore");
+    const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    context.check(api_.vkCreateFence(context.device(), &fence, nullptr, drained_.out()), "create a fence");
   }
   VulkanProgram(const VulkanProgram&) = delete;
   VulkanProgram& operator=(const VulkanProgram&) = delete;
 
   // Waiting for the semaphore is not enough: Mesa 22 still uses a run's semaphores after it has signalled.
+  // So an empty submission follows, whose wait, unlike vkQueueWaitIdle, needs no lock on the queue.
   ~VulkanProgram() override {
-    const std::scoped_lock lock(queue_.submitting);
-    api_.vkQueueWaitIdle(queue_.handle);
+    if (runs_started_ == 0) return;
+    const VkSubmitInfo nothing{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
+    VkFence drained = drained_.get();
+    std::unique_lock lock(queue_);
+    if (api_.vkQueueSubmit(queue_.handle, 1, &nothing, drained) != VK_SUCCESS) return;
+    lock.unlock();
+    api_.vkWaitForFences(context_.device(), 1, &drained, VK_TRUE, UINT64_MAX);
   }
 
   void record(std::span<const Stage> stages) override {
@@ -55,12 +87,14 @@ class VulkanProgram final : public Program {
     context_.check(api_.vkResetCommandPool(context_.device(), pool_.get(), 0), "reset a command pool");
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     context_.check(api_.vkBeginCommandBuffer(commands_, &begin), "record commands");
+    images_.clear();
+    if (in_order_) add_barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, stages_, kAnyAccess);
     for (const Stage& stage : stages) {
       for (const Step& step : stage) std::visit([this](const auto& typed) { add(typed); }, step);
       if (&stage == &stages.back()) {
-        add_barrier(VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+        add_barrier(stages_, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
       } else {
-        add_barrier(stages_, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
+        add_barrier(stages_, stages_, kAnyAccess);
       }
     }
     context_.check(api_.vkEndCommandBuffer(commands_), "record commands");
@@ -70,30 +104,35 @@ class VulkanProgram final : public Program {
     // A command buffer may not be submitted while it is pending.
     wait();
     awaited_.clear();
-    awaited_runs_.clear();
+    signalled_.clear();
     for (const Program* program : after) {
       const auto& earlier = *static_cast<const VulkanProgram*>(program);
-      awaited_.push_back(earlier.runs_ended_.get());
-      awaited_runs_.push_back(earlier.runs_started_);
+      awaited_.add(earlier.runs_ended_.get(), earlier.runs_started_);
     }
-    waiting_stages_.resize(after.size(), stages_);
+    for (const ForeignImage& image : images_) {
+      auto* const semaphore = reinterpret_cast<VkSemaphore>(image.semaphore);
+      if (image.semaphore != 0) awaited_.add(semaphore, image.wait_value);
+      if (image.signals()) signalled_.add(semaphore, image.signal_value);
+    }
+    waiting_stages_.resize(awaited_.count(),
+                           in_order_ ? VkPipelineStageFlags{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT} : stages_);
     const u64 run = runs_started_ + 1;
-    VkSemaphore ended = runs_ended_.get();
+    signalled_.add(runs_ended_.get(), run);
     const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                               .waitSemaphoreValueCount = static_cast<u32>(after.size()),
-                                               .pWaitSemaphoreValues = awaited_runs_.data(),
-                                               .signalSemaphoreValueCount = 1,
-                                               .pSignalSemaphoreValues = &run};
+                                               .waitSemaphoreValueCount = awaited_.count(),
+                                               .pWaitSemaphoreValues = awaited_.values.data(),
+                                               .signalSemaphoreValueCount = signalled_.count(),
+                                               .pSignalSemaphoreValues = signalled_.values.data()};
     const VkSubmitInfo submission{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                   .pNext = &values,
-                                  .waitSemaphoreCount = static_cast<u32>(after.size()),
-                                  .pWaitSemaphores = awaited_.data(),
+                                  .waitSemaphoreCount = awaited_.count(),
+                                  .pWaitSemaphores = awaited_.semaphores.data(),
                                   .pWaitDstStageMask = waiting_stages_.data(),
                                   .commandBufferCount = 1,
                                   .pCommandBuffers = &commands_,
-                                  .signalSemaphoreCount = 1,
-                                  .pSignalSemaphores = &ended};
-    const std::scoped_lock lock(queue_.submitting);
+                                  .signalSemaphoreCount = signalled_.count(),
+                                  .pSignalSemaphores = signalled_.semaphores.data()};
+    const std::scoped_lock lock(queue_);
     const VkResult result = api_.vkQueueSubmit(queue_.handle, 1, &submission, VK_NULL_HANDLE);
     if (result == VK_SUCCESS) runs_started_ = run;
     context_.check(result, "submit work");
@@ -111,6 +150,8 @@ class VulkanProgram final : public Program {
   }
 
  private:
+  static constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
   void add(const Clear& clear) {
     api_.vkCmdFillBuffer(commands_, handle_of(clear.start), clear.start.offset, clear.bytes, 0);
   }
@@ -128,26 +169,36 @@ class VulkanProgram final : public Program {
     api_.vkCmdDispatch(commands_, launch.groups.x, launch.groups.y, launch.groups.z);
   }
 
+  void add(const ReadImage& read) {
+    record_read(api_, commands_, read);
+    images_.push_back(read.image);
+  }
+
   // Covers all memory: nothing tracks the buffers that kernels reach by address.
-  void add_barrier(VkPipelineStageFlags later_stages, VkAccessFlags later_access) {
+  void add_barrier(VkPipelineStageFlags earlier_stages, VkPipelineStageFlags later_stages,
+                   VkAccessFlags later_access) {
     const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                   .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                   .dstAccessMask = later_access};
-    api_.vkCmdPipelineBarrier(commands_, stages_, later_stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+    api_.vkCmdPipelineBarrier(commands_, earlier_stages, later_stages, 0, 1, &barrier, 0, nullptr, 0,
+                              nullptr);
   }
 
   Context& context_;
   const Api& api_;
   DeviceQueue& queue_;
+  bool in_order_;
   VkPipelineStageFlags stages_;
   Owned<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   Owned<VkSemaphore> runs_ended_;
+  Owned<VkFence> drained_;
+  std::vector<ForeignImage> images_;  // that the commands read
   u64 runs_started_ = 0;
   u64 runs_seen_ = 0;  // that the host has waited for
   // Kept between submissions, to spare their allocation.
-  std::vector<VkSemaphore> awaited_;
-  std::vector<u64> awaited_runs_;
+  Points awaited_;
+  Points signalled_;
   std::vector<VkPipelineStageFlags> waiting_stages_;
 };
 

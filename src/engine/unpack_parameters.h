@@ -1,0 +1,20 @@
+// Shared by the host and the kernel that unpacks imported planes.
+#ifndef ACUITY_ENGINE_UNPACK_PARAMETERS_H
+#define ACUITY_ENGINE_UNPACK_PARAMETERS_H
+
+// A work item writes one chunk of a row.
+CONST i32 kUnpackChunkBytes = 16;
+CONST i32 kUnpackThreads = 256;
+
+struct UnpackParameters {
+  Address from;
+  Address to;
+  i32 from_stride;  // in chunks
+  i32 to_stride;
+  i32 height;
+  i32 sample_bits;  // 8 or 16
+  i32 partner;      // 0 or 1: which of two interleaved planes to take; -1 for a plain one
+  i32 shift;        // down, of each 16-bit sample
+};
+
+#endif
