@@ -1,8 +1,9 @@
 set(libvmaf_version 3.2.0)
 
 add_library(acuity_libvmaf OBJECT
-  block_cache.cpp boundary.cpp configuration.cpp context.cpp context_api.cpp model_api.cpp output_api.cpp
-  picture_api.cpp picture_storage.cpp score_api.cpp score_store.cpp)
+  block_cache.cpp boundary.cpp configuration.cpp context.cpp context_api.cpp cuda_api.cpp model_api.cpp
+  output_api.cpp picture_api.cpp picture_pool.cpp picture_storage.cpp score_api.cpp score_store.cpp
+  vulkan_picture_api.cpp vulkan_state_api.cpp)
 target_link_libraries(acuity_libvmaf PUBLIC acuity_output)
 # C callers can put any number into an enum, and get an error code for it.
 if(ACUITY_SANITIZE MATCHES undefined)

@@ -121,8 +121,8 @@ void VmafContext::submit(const SharedPicture& reference, const SharedPicture& di
   }
   require(reference->on_device() == distorted->on_device(), "only one picture of the pair is on a device");
   require(!reference->on_device() || gpu_, "the pictures are on a device, but the context has no GPU state");
+  if (reference->on_device()) return gpu_->submit(*this, reference, distorted, index);
   submit(format, index, [&](Engine& engine) {
-    if (reference->on_device()) return gpu_->push(engine, reference, distorted);
     engine.push_deferred([reference, distorted](const FrameBuffers& buffers) {
       copy_picture(reference->view(), buffers.reference, reference->format());
       copy_picture(distorted->view(), buffers.distorted.front(), distorted->format());

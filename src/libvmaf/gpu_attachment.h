@@ -6,6 +6,8 @@
 #include "engine/engine.h"
 #include "libvmaf/picture_storage.h"
 
+struct VmafContext;
+
 namespace acuity::libvmaf {
 
 // The context lets go of it in vmaf_close(), after its engine has stopped.
@@ -16,8 +18,9 @@ class GpuAttachment {
   // Where the context scores, whatever the environment says. Asked for with the first pair.
   [[nodiscard]] virtual std::shared_ptr<gpu::Device> device() = 0;
 
-  // Pushes a pair whose pictures are on_device(), as one frame.
-  virtual void push(Engine& engine, const SharedPicture& reference, const SharedPicture& distorted) = 0;
+  // Submits a pair of one format whose pictures are on_device().
+  virtual void submit(VmafContext& context, const SharedPicture& reference, const SharedPicture& distorted,
+                      unsigned index) = 0;
 };
 
 }  // namespace acuity::libvmaf

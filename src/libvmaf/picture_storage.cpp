@@ -52,8 +52,7 @@ Tickets& tickets() {
 VmafPicture describe(const PictureStorage& storage) {
   const Format& format = storage.format();
   VmafPicture picture{};
-  picture.pix_fmt =
-      static_cast<VmafPixelFormat>(1 + std::ranges::find(kChromas, format.chroma) - kChromas.begin());
+  picture.pix_fmt = pixel_format_of(format);
   picture.bpc = format.bits;
   for (int plane = 0; plane < kMaxPlanes; ++plane) {
     picture.w[plane] = format.plane_width(plane);
@@ -81,6 +80,10 @@ Format to_format(VmafPixelFormat pixel_format, unsigned bits, unsigned width, un
   const Format format{narrow(width), narrow(height), narrow(bits), kChromas[chroma]};
   validate(format);
   return format;
+}
+
+VmafPixelFormat pixel_format_of(const Format& format) {
+  return static_cast<VmafPixelFormat>(1 + std::ranges::find(kChromas, format.chroma) - kChromas.begin());
 }
 
 Picture PictureStorage::view() const {

@@ -14,6 +14,8 @@ namespace acuity::libvmaf {
 // Throws Error or Failure unless Acuity can score such pictures.
 [[nodiscard]] Format to_format(VmafPixelFormat pixel_format, unsigned bits, unsigned width, unsigned height);
 
+[[nodiscard]] VmafPixelFormat pixel_format_of(const Format& format);
+
 // A subclass owns the memory. Its destructor may run on any thread, also after vmaf_close().
 class PictureStorage {
  public:

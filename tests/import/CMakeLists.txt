@@ -1,0 +1,20 @@
+if(NOT ACUITY_HAS_CUDA AND NOT ACUITY_HAS_VULKAN)
+  return()
+endif()
+acuity_add_test(import LIBRARIES acuity_libvmaf acuity_test_support)
+
+if(ACUITY_HAS_CUDA)
+  target_sources(import_test PRIVATE cuda_test.cpp)
+  target_include_directories(import_test SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+
+if(ACUITY_HAS_VULKAN)
+  # The benchmark of the ring uses it too.
+  add_library(acuity_vulkan_owner STATIC vulkan_owner.cpp)
+  target_include_directories(acuity_vulkan_owner PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+  target_include_directories(acuity_vulkan_owner SYSTEM PUBLIC ${ACUITY_VULKAN_HEADERS})
+  target_compile_options(acuity_vulkan_owner PRIVATE -O1)
+  target_link_libraries(acuity_vulkan_owner PUBLIC acuity)
+  target_sources(import_test PRIVATE vulkan_test.cpp)
+  target_link_libraries(import_test PRIVATE acuity_vulkan_owner)
+endif()
