@@ -145,7 +145,12 @@ class VulkanProgram final : public Program {
                                      .semaphoreCount = 1,
                                      .pSemaphores = &ended,
                                      .pValues = &runs_started_};
-    context_.check(api_.vkWaitSemaphores(context_.device(), &latest, UINT64_MAX), "finish its work");
+    // In short waits, each of which looks at the counter anew, so that a wake-up which the driver misses
+    // among several waiting threads costs 2 ms and not the run.
+    constexpr u64 kNanoseconds = 2'000'000;
+    VkResult result = VK_TIMEOUT;
+    while (result == VK_TIMEOUT) result = api_.vkWaitSemaphores(context_.device(), &latest, kNanoseconds);
+    context_.check(result, "finish its work");
     runs_seen_ = runs_started_;
   }
 
