@@ -5,6 +5,7 @@
 
 #include "engine/backend_choice.h"
 #include "engine/cpu_limits.h"
+#include "metrics/ladder_meter.h"
 
 namespace acuity {
 namespace {
@@ -15,7 +16,7 @@ FrameRange with_neighbours(FrameRange range, const Needs& needs) {
           range.end + std::min<i64>(room, needs.sums_after)};
 }
 
-Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_jobs, int history,
+Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_metrics, int history,
                              std::size_t frame_bytes) {
   // A worker sleeps while the device has its frame, so a GPU needs several whatever the cores.
   constexpr int kFewestGpuWorkers = 6;
@@ -24,10 +25,10 @@ Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_jobs, int h
   // Beyond this the ring would take more memory than its overlap is worth.
   constexpr std::size_t kRingBytes = std::size_t{4} << 30;
 
-  const int tasks = std::max(1, cpu_jobs + (has_gpu_jobs ? 1 : 0));
+  const int tasks = std::max(1, cpu_metrics + (has_gpu_jobs ? 1 : 0));
   if (threads == 1 && !has_gpu_jobs)
     return {.workers = 0, .depth = history + 1, .history = history, .tasks = tasks};
-  int workers = std::min(threads, cpu_jobs == 0 ? kMostGpuWorkers : kMostWorkers);
+  int workers = std::min(threads, cpu_metrics == 0 ? kMostGpuWorkers : kMostWorkers);
   if (has_gpu_jobs) workers = std::max(workers, kFewestGpuWorkers);
   // Two more than the workers: one frame being pushed, and one waiting to retire.
   const auto in_flight = static_cast<int>(std::clamp<std::size_t>(kRingBytes / frame_bytes, 2, workers + 2));
@@ -53,12 +54,16 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
   std::vector<int> gpu_jobs;
   for (int job = 0; job < std::ssize(plan_.jobs); ++job) {
     const MetricDefinition& definition = *plan_.metrics[plan_.jobs[job].metric].definition;
-    (device_ && definition.runs_on_gpu ? gpu_jobs : cpu_jobs_).push_back(job);
-    if (device_ && !definition.runs_on_gpu) index_among(metrics_on_cpu_, std::string(definition.name));
+    if (device_ && definition.runs_on_gpu) {
+      gpu_jobs.push_back(job);
+      continue;
+    }
+    index_among(cpu_metrics_, plan_.jobs[job].metric);
+    if (device_) index_among(metrics_on_cpu_, std::string(definition.name));
   }
 
   has_gpu_jobs_ = !gpu_jobs.empty();
-  const Pipeline::Shape shape = choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_jobs_.size()),
+  const Pipeline::Shape shape = choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_metrics_.size()),
                                              plan_.needs.history, layout_.bytes());
   if (has_gpu_jobs_ || device_given) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
   slots_.resize(shape.depth);
@@ -83,7 +88,7 @@ void Engine::push_deferred(FrameLoader load) {
 }
 
 void Engine::push_resident(const gpu::Buffer& frame) {
-  if (!has_gpu_jobs_ || !cpu_jobs_.empty()) {
+  if (!has_gpu_jobs_ || !cpu_metrics_.empty()) {
     throw Error(ErrorKind::usage, "frames on a device can be scored only by metrics that run on it");
   }
   add_frame([&](int slot) { slots_[slot].resident = &frame; });
@@ -94,8 +99,8 @@ void Engine::push_imported(std::span<const ImportedPicture> pictures) {
     throw Error(ErrorKind::usage, "an imported frame needs a device, and a picture for each encode");
   }
   add_frame([&](int slot) {
-    if (!cpu_jobs_.empty()) host_buffers(slot);
-    gpu_->import(slot, pictures, !cpu_jobs_.empty());
+    if (!cpu_metrics_.empty()) host_buffers(slot);
+    gpu_->import(slot, pictures, !cpu_metrics_.empty());
     slots_[slot].imported = true;
   });
 }
@@ -154,7 +159,7 @@ void Engine::load(i64 frame) {
   const int slot = slot_of(frame);
   if (const FrameLoader loader = std::exchange(slots_[slot].loader, nullptr)) loader(host_buffers(slot));
   if (std::exchange(slots_[slot].imported, false)) {
-    if (!cpu_jobs_.empty()) gpu_->wait_until_filled(slot);
+    if (!cpu_metrics_.empty()) gpu_->wait_until_filled(slot);
     return;
   }
   if (!has_gpu_jobs_) return;
@@ -170,21 +175,25 @@ void Engine::measure(i64 frame, int task, int worker) {
     gpu_->measure(slot_of(frame), history, reported, frame_sums);
     return;
   }
-  if (cpu_jobs_.empty()) return;
+  if (cpu_metrics_.empty()) return;
 
-  const Job& job = plan_.jobs[cpu_jobs_[has_gpu_jobs_ ? task - 1 : task]];
-  const PlannedMetric& planned = plan_.metrics[job.metric];
+  const int metric = cpu_metrics_[has_gpu_jobs_ ? task - 1 : task];
+  const PlannedMetric& planned = plan_.metrics[metric];
   if (!reported && !planned.needs.every_frame) return;
-  FramePictures pictures;
-  for (int back = 0; back <= kMaxHistory; ++back) {
-    const std::byte* const block = slots_[slot_of(frame - std::min(back, history))].block;
-    pictures.reference[back] = layout_.readable(block, 0);
-    pictures.distorted[back] = layout_.readable(block, 1 + job.encode);
+  std::vector<Rung> rungs;
+  for (const Job& job : plan_.jobs) {
+    if (job.metric != metric) continue;
+    Rung& rung = rungs.emplace_back(Rung{.sums = job.part_of(frame_sums)});
+    std::ranges::fill(rung.sums, 0);
+    for (int back = 0; back <= kMaxHistory; ++back) {
+      const std::byte* const block = slots_[slot_of(frame - std::min(back, history))].block;
+      rung.pictures.reference[back] = layout_.readable(block, 0);
+      rung.pictures.distorted[back] = layout_.readable(block, 1 + job.encode);
+    }
   }
-  std::unique_ptr<Meter>& meter = meters_[worker][job.metric];
+  std::unique_ptr<Meter>& meter = meters_[worker][metric];
   if (!meter) meter = planned.metric->make_meter(level_);
-  std::ranges::fill(job.part_of(frame_sums), 0);
-  meter->measure(pictures, job.part_of(frame_sums));
+  measure_rungs(*meter, rungs);
 }
 
 void Engine::retire(i64 frame) {

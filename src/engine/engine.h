@@ -72,7 +72,7 @@ class Engine final : private Pipeline::Stages {
   std::shared_ptr<gpu::Device> device_;
   DeviceInfo device_info_;
   std::vector<std::string> metrics_on_cpu_;
-  std::vector<int> cpu_jobs_;
+  std::vector<int> cpu_metrics_;
   std::vector<std::vector<std::unique_ptr<Meter>>> meters_;  // by worker and metric, made on first use
   bool has_gpu_jobs_ = false;
   std::optional<GpuRunner> gpu_;  // also without such jobs, if frames may be imported

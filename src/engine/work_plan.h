@@ -23,7 +23,7 @@ struct PlannedMetric {
   [[nodiscard]] int job_for(int encode) const { return first_job + (needs.distorted.any() ? encode : 0); }
 };
 
-// One metric on one encode: what a thread does at a time, and a part of each frame's sums.
+// One metric on one encode: a part of each frame's sums.
 struct Job {
   int metric = 0;
   int encode = 0;

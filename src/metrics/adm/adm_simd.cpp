@@ -6,6 +6,7 @@
 
 #include "core/aligned_array.h"
 #include "metrics/adm/adm.h"
+#include "metrics/ladder_meter.h"
 #include "metrics/simd/dispatch.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -26,7 +27,7 @@ using namespace acuity::HWY_NAMESPACE;
 #include "metrics/adm/masking-inl.h"
 // clang-format on
 
-class SimdMeter final : public Meter {
+class SimdMeter final : public LadderMeter {
  public:
   explicit SimdMeter(const Work& work) : work_(work) {
     const Axis& finest = work.scales[0].x;
@@ -36,39 +37,24 @@ class SimdMeter final : public Meter {
     column_shares_ = new_row(finest);
     for (DetailRows* rows : {&reference_, &distorted_, &restored_, &enhanced_})
       *rows = new_detail_rows(finest);
-    for (int scale = 0; scale < kScales; ++scale) {
-      const Axis& axis = work.scales[scale].x;
-      for (auto& ring : scales_[scale].low) std::ranges::generate(ring, [&] { return new_row(axis); });
-      scales_[scale].weighted.resize(work.maskings.size());
-      for (auto& ring : scales_[scale].weighted) {
-        for (Parts& parts : ring) {
-          for (WeightedRow& part : parts) part = {new_detail_rows(axis), new_row(axis), new_row(axis)};
-        }
-      }
-    }
+    for (int scale = 0; scale < kScales; ++scale) reference_low_[scale] = new_low_rows(scale);
   }
 
-  void measure(const FramePictures& frame, std::span<u64> sums) override {
-    for (int scale = 0; scale < kScales; ++scale)
-      scales_[scale].next_row = work_.scales[scale].y.needed.begin;
+  void measure_ladder(std::span<const Rung> rungs) override {
+    while (encodes_.size() < rungs.size()) encodes_.push_back(new_encode());
+    for (int scale = 0; scale < kScales; ++scale) next_row_[scale] = work_.scales[scale].y.needed.begin;
     const Axis& rows = work_.scales[0].y;
-    for (int y = rows.needed.begin; y < rows.needed.end; ++y) {
-      for (int side = 0; side < 2; ++side) {
-        const Plane& plane = side == 0 ? frame.reference[0][0] : frame.distorted[0][0];
-        work_.format.bits > 8 ? transform_picture<u16>(plane, side, y)
-                              : transform_picture<u8>(plane, side, y);
-      }
-      add_row<0>(y, sums);
-    }
+    for (int y = rows.needed.begin; y < rows.needed.end; ++y) add_row<0>(y, rungs);
   }
 
  private:
   using Parts = std::array<WeightedRow, 2>;  // restored, additive
+  // For each scale, the last rows of the next scale's input.
+  using LowRows = std::array<std::array<i32*, 4>, kScales>;
 
-  struct Scale {
-    std::array<std::array<i32*, 4>, 2> low;      // of each picture: the last rows of the next scale's input
-    std::vector<std::array<Parts, 3>> weighted;  // of each masking: the last rows
-    int next_row = 0;
+  struct Encode {
+    LowRows low;
+    std::array<std::vector<std::array<Parts, 3>>, kScales> weighted;  // of each masking: the last rows
   };
 
   // Has room for whole vectors beyond both ends, and its detail starts on a cache line.
@@ -78,52 +64,80 @@ class SimdMeter final : public Meter {
   }
   DetailRows new_detail_rows(const Axis& axis) { return {new_row(axis), new_row(axis), new_row(axis)}; }
 
-  BandRows output_rows(int scale, int side, int y) {
-    return {scales_[scale].low[side][y % 4], side == 0 ? reference_ : distorted_};
+  std::array<i32*, 4> new_low_rows(int scale) {
+    const Axis& axis = work_.scales[scale].x;
+    return {new_row(axis), new_row(axis), new_row(axis), new_row(axis)};
+  }
+
+  Encode new_encode() {
+    Encode encode;
+    for (int scale = 0; scale < kScales; ++scale) {
+      const Axis& axis = work_.scales[scale].x;
+      encode.low[scale] = new_low_rows(scale);
+      encode.weighted[scale].resize(work_.maskings.size());
+      for (auto& ring : encode.weighted[scale]) {
+        for (Parts& parts : ring) {
+          for (WeightedRow& part : parts) part = {new_detail_rows(axis), new_row(axis), new_row(axis)};
+        }
+      }
+    }
+    return encode;
   }
 
   template <class Sample>
-  void transform_picture(const Plane& plane, int side, int y) {
+  void transform_picture(const Plane& plane, int y, const BandRows& output) {
     std::array<const Sample*, 4> rows;
     for (int k = 0; k < 4; ++k) rows[k] = plane.row<Sample>(mirror(2 * y - 1 + k, plane.height));
     transform_samples(rows, work_.format.bits, work_.scales[0].x, sample_low_pass_.data() + 2 * kLanes16,
-                      sample_high_pass_.data() + 2 * kLanes16, output_rows(0, side, y));
+                      sample_high_pass_.data() + 2 * kLanes16, output);
   }
 
-  // Transforms the rows of a scale whose input is complete with `input_row`.
   template <int kScale>
-  void advance(int input_row, std::span<u64> sums) {
-    const ScaleGeometry& geometry = work_.scales[kScale];
-    int& y = scales_[kScale].next_row;
-    for (; y < geometry.y.needed.end && std::min(2 * y + 2, geometry.y.input_size - 1) <= input_row; ++y) {
-      for (int side = 0; side < 2; ++side) {
-        std::array<const i32*, 4> rows;
-        for (int k = 0; k < 4; ++k)
-          rows[k] = scales_[kScale - 1].low[side][mirror(2 * y - 1 + k, geometry.y.input_size) % 4];
-        transform_coefficients<kScale>(rows, geometry.x, low_pass_, high_pass_, output_rows(kScale, side, y));
-      }
-      add_row<kScale>(y, sums);
+  HWY_NOINLINE void transform(const Plane& plane, const LowRows& low, int y, const DetailRows& details) {
+    const BandRows output{low[kScale][y % 4], details};
+    if constexpr (kScale == 0) {
+      work_.format.bits > 8 ? transform_picture<u16>(plane, y, output)
+                            : transform_picture<u8>(plane, y, output);
+    } else {
+      const ScaleGeometry& geometry = work_.scales[kScale];
+      std::array<const i32*, 4> rows;
+      for (int k = 0; k < 4; ++k) rows[k] = low[kScale - 1][mirror(2 * y - 1 + k, geometry.y.input_size) % 4];
+      transform_coefficients<kScale>(rows, geometry.x, low_pass_, high_pass_, output);
     }
   }
 
-  // Takes the row that was just transformed.
+  // Adds the rows of a scale whose input is complete with `input_row`.
   template <int kScale>
-  void add_row(int y, std::span<u64> sums) {
+  void advance(int input_row, std::span<const Rung> rungs) {
     const Axis& rows = work_.scales[kScale].y;
-    if (kScale >= work_.first_scale && rows.detail.contains(y)) {
-      const std::span<u64> scale_sums = work_.sums_of(kScale, sums);
-      for (int band = 0; band < kBands && rows.summed.contains(y); ++band) {
-        scale_sums[band] += sum_reference_row<kScale>(reference_[band], work_.scales[kScale]);
-      }
-      split_row<kScale == 0>(kScale, y);
-      if (rows.summed.contains(y - 1)) mask_row<kScale == 0>(kScale, y - 1, scale_sums);
-      if (y == rows.size - 1 && rows.summed.contains(y)) mask_row<kScale == 0>(kScale, y, scale_sums);
+    int& y = next_row_[kScale];
+    for (; y < rows.needed.end && std::min(2 * y + 2, rows.input_size - 1) <= input_row; ++y)
+      add_row<kScale>(y, rungs);
+  }
+
+  template <int kScale>
+  void add_row(int y, std::span<const Rung> rungs) {
+    const Axis& rows = work_.scales[kScale].y;
+    const bool counts = kScale >= work_.first_scale && rows.detail.contains(y);
+    transform<kScale>(rungs[0].pictures.reference[0][0], reference_low_, y, reference_);
+    for (int band = 0; band < kBands && counts && rows.summed.contains(y); ++band) {
+      const u64 sum = sum_reference_row<kScale>(reference_[band], work_.scales[kScale]);
+      for (const Rung& rung : rungs) work_.sums_of(kScale, rung.sums)[band] += sum;
     }
-    if constexpr (kScale + 1 < kScales) advance<kScale + 1>(y, sums);
+    for (std::size_t i = 0; i < rungs.size(); ++i) {
+      const Encode& encode = encodes_[i];
+      transform<kScale>(rungs[i].pictures.distorted[0][0], encode.low, y, distorted_);
+      if (!counts) continue;
+      const std::span<u64> sums = work_.sums_of(kScale, rungs[i].sums);
+      split_row<kScale == 0>(encode, kScale, y);
+      if (rows.summed.contains(y - 1)) mask_row<kScale == 0>(encode, kScale, y - 1, sums);
+      if (y == rows.size - 1 && rows.summed.contains(y)) mask_row<kScale == 0>(encode, kScale, y, sums);
+    }
+    if constexpr (kScale + 1 < kScales) advance<kScale + 1>(y, rungs);
   }
 
   template <bool kFinest>
-  void split_row(int scale, int y) {
+  void split_row(const Encode& encode, int scale, int y) {
     const Axis& axis = work_.scales[scale].x;
     for (int band = 0; band < kBands; ++band)
       restore_row<kFinest>(reference_[band], distorted_[band], axis.detail, restored_[band]);
@@ -139,16 +153,16 @@ class SimdMeter final : public Meter {
                     enhanced_[band]);
       }
       weigh_parts<kFinest>(enhance ? enhanced_ : restored_, distorted_, masking.weights[scale], axis,
-                           scales_[scale].weighted[i][y % 3]);
+                           encode.weighted[scale][i][y % 3]);
     }
   }
 
   template <bool kFinest>
-  void mask_row(int scale, int y, std::span<u64> sums) {
+  void mask_row(const Encode& encode, int scale, int y, std::span<u64> sums) {
     const ScaleGeometry& geometry = work_.scales[scale];
     for (int i = 0; i < std::ssize(work_.maskings); ++i) {
       const auto parts = [&](int row) -> const Parts& {
-        return scales_[scale].weighted[i][mirror(row, geometry.y.size) % 3];
+        return encode.weighted[scale][i][mirror(row, geometry.y.size) % 3];
       };
       for (int signal = 0; signal < 2; ++signal) {
         const int masker = 1 - signal;
@@ -163,7 +177,9 @@ class SimdMeter final : public Meter {
 
   const Work& work_;
   std::vector<AlignedArray<i32>> memory_;
-  std::array<Scale, kScales> scales_;
+  LowRows reference_low_;
+  std::vector<Encode> encodes_;
+  std::array<int, kScales> next_row_{};
   // The row in progress, at whichever scale.
   AlignedArray<u16> sample_low_pass_{static_cast<std::size_t>(work_.format.width + 5 * kLanes16)};
   AlignedArray<u16> sample_high_pass_{sample_low_pass_.size()};

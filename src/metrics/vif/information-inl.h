@@ -84,16 +84,16 @@ HWY_INLINE void split_variances(SplitMemory& list, int first) {
 
 // Adds the sums that need no gain, and lists and splits the vectors that have a pixel which is not flat. In
 // them, a pixel that keeps no information gets no covariance, which has the same effect. Returns the length
-// of the list.
-HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemory& list,
-                                  std::span<u64> sums) {
+// of the list. Without `with_reference`, the reference's information is left out.
+HWY_INLINE int add_reference_sums(const ReferenceRow& reference, const StripMemory& strip, int count,
+                                  bool with_reference, SplitMemory& list, std::span<u64> sums) {
   const VI32 zero = hn::Zero(kI32);
   const VI32 noise = hn::Set(kI32, kNoiseVariance);
   VI32 detailed_count = zero;
   VU64 flat_variance = hn::Zero(kU64);
   int listed = 0;
   for (int x = 0; x < count; x += kLanes32) {
-    const VI32 a = hn::Load(kI32, strip.reference_variance + x);
+    const VI32 a = hn::Load(kI32, reference.variance + x);
     const VI32 b = hn::Max(hn::Load(kI32, strip.distorted_variance + x), zero);
     const auto detailed = a > hn::Set(kI32, kNoiseVariance - 1);
     detailed_count = detailed_count - hn::VecFromMask(kI32, detailed);
@@ -108,6 +108,14 @@ HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemo
     hn::Store(noise, kI32, list.reference + listed);
     hn::Store(zero, kI32, list.covariance + listed);
   }
+  const i64 detailed = hn::GetLane(hn::SumOfLanes(kI32, detailed_count));
+  sums[kFlatCount] -= detailed;
+  sums[kFlatVariance] += sum_of_lanes(flat_variance);
+  if (!with_reference) {
+    for (int x = 0; x < listed; x += kLanes32) split_variances(list, x);
+    return listed;
+  }
+
   // The divider works on the split while the other units take logarithms.
   const i32 logs = sum_offset_logs(listed, [&](int x) HWY_ATTR {
     split_variances(list, x);
@@ -115,9 +123,6 @@ HWY_INLINE int add_reference_sums(const StripMemory& strip, int count, SplitMemo
   });
 
   // The flat pixels and the padding in the list stood at the noise's variance, where the information is 2048.
-  const i64 detailed = hn::GetLane(hn::SumOfLanes(kI32, detailed_count));
-  sums[kFlatCount] -= detailed;
-  sums[kFlatVariance] += sum_of_lanes(flat_variance);
   sums[kReferenceInformation] += logs + listed * (kLogOffset - kLogOfNoise) - (listed - detailed) * 2048;
   return listed;
 }
@@ -160,10 +165,11 @@ HWY_INLINE i32 sum_limited_signal_logs(const SplitMemory& list, int count, doubl
 }
 
 // Each stage is a short loop of its own, so that the processor overlaps many of their long chains.
-HWY_NOINLINE void add_row_sums(const StripMemory& strip, int width, std::span<const double> gain_limits,
-                               SplitMemory& list, std::span<u64> sums) {
-  sums[kFlatCount] += width;
-  const int count = add_reference_sums(strip, round_up(width, kLanes16), list, sums);
+HWY_NOINLINE void add_row_sums(const Strip& strip, const ReferenceRow& reference, const StripMemory& memory,
+                               std::span<const double> gain_limits, SplitMemory& list, std::span<u64> sums) {
+  sums[kFlatCount] += strip.width;
+  const int count = add_reference_sums(reference, memory, round_up(strip.width, kLanes16),
+                                       strip.with_reference, list, sums);
   const i32 noise_logs = sum_noise_logs(list, count);
   for (std::size_t i = 0; i < gain_limits.size(); ++i) {
     sums[kKeptInformation + i] += sum_limited_signal_logs(list, count, gain_limits[i]) - noise_logs;

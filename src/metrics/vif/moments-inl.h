@@ -17,9 +17,14 @@ struct StripMemory {
   // The vectors of both pictures' rows that reach beyond an edge, reflected.
   alignas(kCacheLine) u16 padded[2 * kBandSteps][2][2 * kLanes16 + 16];
   // Of one row, in no particular order.
-  alignas(kCacheLine) i32 reference_variance[kStripWidth];
   alignas(kCacheLine) i32 distorted_variance[kStripWidth];
   alignas(kCacheLine) i32 covariance[kStripWidth];
+};
+
+// What the first encode of a ladder leaves for the others, in the same order.
+struct ReferenceRow {
+  alignas(kCacheLine) u32 mean[kStripWidth];
+  alignas(kCacheLine) i32 variance[kStripWidth];
 };
 
 // Columns first .. first + count - 1 of a row, in place if they are all inside it, and otherwise in `spare`.
@@ -44,7 +49,8 @@ class ColumnFilter {
   static constexpr int kChannelSize = kSlots * 2 * kLanes16;
   static constexpr int kRingSize = (2 + 3 * kProductChannels) * kChannelSize;
 
-  HWY_INLINE explicit ColumnFilter(u16* ring) : ring_(ring) {}
+  // Without `with_reference`, the channels X and XX are left out.
+  HWY_INLINE ColumnFilter(u16* ring, bool with_reference) : ring_(ring), first_(with_reference ? 0 : 1) {}
 
   // Takes two rows of the reference, x, and of the distorted picture, y.
   HWY_INLINE void add_rows(int slot, VU16 x0, VU16 x1, VU16 y0, VU16 y1) const {
@@ -56,7 +62,6 @@ class ColumnFilter {
     const Pairs x{low_halves(x0, x1), high_halves(x0, x1)};
     const Pairs y{low_halves(y0, y1), high_halves(y0, y1)};
     constexpr int kUp = sizeof(Sample) == 1 ? 8 : 0;
-    store(0, hn::ShiftLeft<kUp>(x.even), hn::ShiftLeft<kUp>(x.odd));
     store(1, hn::ShiftLeft<kUp>(y.even), hn::ShiftLeft<kUp>(y.odd));
     const auto store_product = [&](int product, const Pairs& a, const Pairs& b) HWY_ATTR {
       const int channel = 2 + product * kProductChannels;
@@ -64,7 +69,10 @@ class ColumnFilter {
         store(channel, hn::MulHigh(a.even, b.even), hn::MulHigh(a.odd, b.odd));
       store(channel + kProductChannels - 1, a.even * b.even, a.odd * b.odd);
     };
-    store_product(0, x, x);
+    if (first_ == 0) {
+      store(0, hn::ShiftLeft<kUp>(x.even), hn::ShiftLeft<kUp>(x.odd));
+      store_product(0, x, x);
+    }
     store_product(1, y, y);
     store_product(2, x, y);
   }
@@ -78,12 +86,12 @@ class ColumnFilter {
         return hn::Load(kU16, pairs + (2 * slot + parity) * kLanes16);
       });
     };
-    for (int channel = 0; channel < 2; ++channel) {
+    for (int channel = first_; channel < 2; ++channel) {
       const FourSums mean = sums(channel, kRounding);
       hn::Store(high_halves(mean.first_of[0], mean.first_of[1]), kU16, first[channel] + x);
       hn::Store(high_halves(mean.second_of[0], mean.second_of[1]), kU16, second[channel] + x);
     }
-    for (int product = 0; product < 3; ++product) {
+    for (int product = first_; product < 3; ++product) {
       const auto store = [&](Row& row, VU32 even, VU32 odd) HWY_ATTR {
         hn::Store(high_halves(even, odd), kU16, row[2 + 2 * product] + x);
         hn::Store(centred(low_halves(even, odd)), kU16, row[3 + 2 * product] + x);
@@ -110,6 +118,7 @@ class ColumnFilter {
   };
 
   u16* ring_;
+  int first_;  // of the pictures, and of the products
 };
 
 // a b / 2^32, rounded.
@@ -119,19 +128,28 @@ HWY_INLINE VU32 rounded_product(VU32 a, VU32 b) {
 }
 
 // The horizontal pass of one row. Lanes beyond `count` get no variance, and so add to no sum.
-template <int kScale, class Row>
-HWY_NOINLINE void filter_row(const Row& row, int count, const TapPairs* pairs, StripMemory& memory) {
+// With kWithReference it fills `reference`, and otherwise reads it.
+template <int kScale, bool kWithReference, class Row>
+HWY_NOINLINE void filter_row(const Row& row, int count, const TapPairs* pairs, ReferenceRow& reference,
+                             StripMemory& memory) {
   const TapVectors<kScale> taps(pairs);
   constexpr u32 kUncentre = 0x80000000;
   for (int x = 0; x < count; x += kLanes16) {
-    const auto sums = [&](int channel, u32 addend0, u32 addend1) HWY_ATTR {
-      return taps.filter(addend0, addend1, [&](int i, int j) HWY_ATTR {
-        return hn::LoadU(kU16, row[channel + i] + x + 2 * j);
-      });
+    const auto from = [&](int channel) HWY_ATTR {
+      return [&, channel](int i, int j) HWY_ATTR { return hn::LoadU(kU16, row[channel + i] + x + 2 * j); };
     };
-    const FourSums mean = sums(0, kUncentre, kUncentre);
+    FourSums mean;
+    if constexpr (kWithReference) {
+      mean = taps.filter(kUncentre, kUncentre, from(0));
+      hn::Store(mean.first_of[0], kU32, reference.mean + x);
+      hn::Store(mean.second_of[0], kU32, reference.mean + x + kLanes32);
+    } else {
+      const FourSums own = taps.template filter<1>(kUncentre, 0, from(1));
+      mean = {{hn::Load(kU32, reference.mean + x), own.first_of[0]},
+              {hn::Load(kU32, reference.mean + x + kLanes32), own.second_of[0]}};
+    }
     const auto store = [&](int channel, int a, int b, i32* to) HWY_ATTR {
-      const FourSums product = sums(channel, kHighStart + kUncentre, kRounding);
+      const FourSums product = taps.filter(kHighStart + kUncentre, kRounding, from(channel));
       const VU32 even = join_halves(product.first_of[0], product.first_of[1]) -
                         rounded_product(mean.first_of[a], mean.first_of[b]);
       const VU32 odd = join_halves(product.second_of[0], product.second_of[1]) -
@@ -139,13 +157,13 @@ HWY_NOINLINE void filter_row(const Row& row, int count, const TapPairs* pairs, S
       hn::Store(hn::BitCast(kI32, even), kI32, to + x);
       hn::Store(hn::BitCast(kI32, odd), kI32, to + x + kLanes32);
     };
-    store(2, 0, 0, memory.reference_variance);
+    if constexpr (kWithReference) store(2, 0, 0, reference.variance);
     store(4, 1, 1, memory.distorted_variance);
     store(6, 0, 1, memory.covariance);
   }
   for (int x = count; x % kLanes16 != 0; ++x) {
     const int at = x - x % kLanes16 + x % 2 * kLanes32 + x % kLanes16 / 2;
-    memory.reference_variance[at] = memory.distorted_variance[at] = 0;
+    reference.variance[at] = memory.distorted_variance[at] = 0;
   }
 }
 
@@ -155,6 +173,7 @@ struct Strip {
   int bits;
   int left;
   int width;
+  bool with_reference;  // otherwise its rows are known from another encode
 };
 
 // Takes in `steps` pairs of rows, from pair `first_step` on, at columns `begin` to `end` of the strip with
@@ -178,7 +197,7 @@ HWY_NOINLINE void filter_band_part(const Strip& strip, int first_step, int steps
   const std::ptrdiff_t next_band = 2 * kBandSteps * strip.reference.stride;
   const int first_slot = first_step % Filter::kSlots;
   for (int x = begin; x < end; x += kLanes16) {
-    const Filter filter(memory.ring + x / kLanes16 * Filter::kRingSize);
+    const Filter filter(memory.ring + x / kLanes16 * Filter::kRingSize, strip.with_reference);
     int slot = first_slot;
     for (int step = 0; step < steps; ++step) {
       const auto load = [&](int row, int side) HWY_ATTR {

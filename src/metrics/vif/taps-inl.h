@@ -62,7 +62,8 @@ class TapVectors {
   }
 
   // load(i, j) gives pair j of input i, whose sums start from addend i. Two inputs share each use of taps.
-  template <class Load>
+  // With kInputs = 1, the sums of input 1 mean nothing.
+  template <int kInputs = 2, class Load>
   HWY_INLINE FourSums filter(u32 addend0, u32 addend1, Load load) const {
     PairSum first0(hn::Set(kI32, sum_start<kScale>(addend0)));
     PairSum first1(hn::Set(kI32, sum_start<kScale>(addend1)));
@@ -73,13 +74,15 @@ class TapVectors {
     HWY_UNROLL(9)
     for (int j = 0; j < kPairs; ++j) {
       const VU16 input0 = in_register(load(0, j));
-      const VU16 input1 = in_register(load(1, j));
       const VI32 first_taps = kHeld ? first_[j] : hn::Set(kI32, taps[j].first);
       const VI32 second_taps = kHeld ? second_[j] : hn::Set(kI32, taps[j].second);
       first0.add(input0, first_taps);
-      first1.add(input1, first_taps);
       second0.add(input0, second_taps);
-      second1.add(input1, second_taps);
+      if constexpr (kInputs == 2) {
+        const VU16 input1 = in_register(load(1, j));
+        first1.add(input1, first_taps);
+        second1.add(input1, second_taps);
+      }
     }
     return {{whole_sum<kScale>(first0), whole_sum<kScale>(first1)},
             {whole_sum<kScale>(second0), whole_sum<kScale>(second1)}};

@@ -5,6 +5,7 @@
 
 #include "core/aligned_array.h"
 #include "metrics/borders.h"
+#include "metrics/ladder_meter.h"
 #include "metrics/simd/dispatch.h"
 #include "metrics/vif/vif.h"
 
@@ -27,75 +28,100 @@ using namespace acuity::HWY_NAMESPACE;
 #include "metrics/vif/information-inl.h"
 // clang-format on
 
-class SimdMeter final : public Meter {
+class SimdMeter final : public LadderMeter {
  public:
-  explicit SimdMeter(const Work& work) : work_(work), row_(work.format.width + 4 * kLanes16) {
-    for (int scale = 1; scale < kScales; ++scale) {
-      const int width = work.format.width >> scale;
-      const int height = work.format.height >> scale;
-      const std::size_t stride = round_up(width * sizeof(u16), kCacheLine);
-      for (Level& level : levels_[scale - 1]) {
-        level.memory = AlignedArray<std::byte>(stride * height + kPictureSlack);
-        level.plane = {level.memory.data(), static_cast<std::ptrdiff_t>(stride), width, height};
-      }
-    }
-  }
+  explicit SimdMeter(const Work& work) : work_(work), row_(work.format.width + 4 * kLanes16) {}
 
-  void measure(const FramePictures& frame, std::span<u64> sums) override {
+  void measure_ladder(std::span<const Rung> rungs) override {
+    planes_.assign(1, rungs[0].pictures.reference[0][0]);
+    for (const Rung& rung : rungs) planes_.push_back(rung.pictures.distorted[0][0]);
+    while (pyramids_.size() < planes_.size()) pyramids_.push_back(make_pyramid());
+    const std::size_t rows = rungs.size() > 1 ? work_.format.height : 1;
+    if (reference_rows_.size() < rows) reference_rows_ = AlignedArray<ReferenceRow>(rows);
+
     const int bits = work_.format.bits;
-    const Planes planes{frame.reference[0][0], frame.distorted[0][0]};
-    if (work_.first_scale == 0)
-      bits == 8 ? add_scale<0, u8>(planes, bits, sums) : add_scale<0, u16>(planes, bits, sums);
-    const Planes half = bits == 8    ? shrink_both<1, true, u8>(planes, bits)
-                        : bits <= 14 ? shrink_both<1, true, u16>(planes, bits)
-                                     : shrink_both<1, false, u16>(planes, bits);
-    add_scale<1, u16>(half, 16, sums);
-    const Planes quarter = shrink_both<2, false, u16>(half, 16);
-    add_scale<2, u16>(quarter, 16, sums);
-    add_scale<3, u16>(shrink_both<3, false, u16>(quarter, 16), 16, sums);
+    if (work_.first_scale == 0) bits == 8 ? add_scale<0, u8>(bits, rungs) : add_scale<0, u16>(bits, rungs);
+    bits == 8    ? shrink_all<1, true, u8>(bits)
+    : bits <= 14 ? shrink_all<1, true, u16>(bits)
+                 : shrink_all<1, false, u16>(bits);
+    add_scale<1, u16>(16, rungs);
+    shrink_all<2, false, u16>(16);
+    add_scale<2, u16>(16, rungs);
+    shrink_all<3, false, u16>(16);
+    add_scale<3, u16>(16, rungs);
   }
 
  private:
-  using Planes = std::array<Plane, 2>;  // reference, distorted
   struct Level {
     AlignedArray<std::byte> memory;
     WritablePlane plane;
   };
+  using Pyramid = std::array<Level, kScales - 1>;
+
+  [[nodiscard]] Pyramid make_pyramid() const {
+    Pyramid pyramid;
+    for (int scale = 1; scale < kScales; ++scale) {
+      const int width = work_.format.width >> scale;
+      const int height = work_.format.height >> scale;
+      const std::size_t stride = round_up(width * sizeof(u16), kCacheLine);
+      Level& level = pyramid[scale - 1];
+      level.memory = AlignedArray<std::byte>(stride * height + kPictureSlack);
+      level.plane = {level.memory.data(), static_cast<std::ptrdiff_t>(stride), width, height};
+    }
+    return pyramid;
+  }
 
   template <int kScale, bool kFold, class Sample>
-  Planes shrink_both(const Planes& planes, int bits) {
-    Planes smaller;
-    for (int side = 0; side < 2; ++side) {
-      const WritablePlane& to = levels_[kScale - 1][side].plane;
-      shrink<kScale, kFold, Sample>(planes[side], bits, row_.data() + kLanes16, to);
-      smaller[side] = {to.data, to.stride, to.width, to.height};
+  void shrink_all(int bits) {
+    for (std::size_t i = 0; i < planes_.size(); ++i) {
+      const WritablePlane& to = pyramids_[i][kScale - 1].plane;
+      shrink<kScale, kFold, Sample>(planes_[i], bits, row_.data() + kLanes16, to);
+      planes_[i] = {to.data, to.stride, to.width, to.height};
     }
-    return smaller;
   }
 
   template <int kScale, class Sample>
-  void add_scale(const Planes& planes, int bits, std::span<u64> sums) {
+  void add_scale(int bits, std::span<const Rung> rungs) {
+    const Plane& reference = planes_[0];
+    for (int left = 0; left < reference.width; left += kStripWidth) {
+      const int width = std::min(kStripWidth, reference.width - left);
+      for (std::size_t i = 0; i < rungs.size(); ++i) {
+        add_strip<kScale, Sample>({reference, planes_[i + 1], bits, left, width, i == 0}, rungs.size() > 1,
+                                  work_.sums_of(kScale, rungs[i].sums));
+      }
+    }
+    const u64 information = work_.sums_of(kScale, rungs[0].sums)[kReferenceInformation];
+    for (const Rung& rung : rungs) work_.sums_of(kScale, rung.sums)[kReferenceInformation] = information;
+  }
+
+  template <int kScale, class Sample>
+  void add_strip(const Strip& strip, bool in_ladder, std::span<u64> sums) {
     static constexpr auto kTaps = pair_taps<kScale>();
     constexpr int kRadius = radius_of(kScale);
-    const int height = planes[0].height;
+    const int height = strip.reference.height;
     const int all_steps = kRadius + divide_up(height, 2);
     StripMemory& memory = strip_[0];
-    for (int left = 0; left < planes[0].width; left += kStripWidth) {
-      const Strip strip{planes[0], planes[1], bits, left, std::min(kStripWidth, planes[0].width - left)};
-      for (int step = 0; step < all_steps; step += kBandSteps) {
-        const int steps = std::min(kBandSteps, all_steps - step);
-        filter_band<kScale, Sample>(strip, step, steps, kTaps.data(), memory);
-        const int top = 2 * (step - kRadius);
-        for (int y = std::max(top, 0); y < std::min(top + 2 * steps, height); ++y) {
-          filter_row<kScale>(memory.columns[y - top], strip.width, kTaps.data(), memory);
-          add_row_sums(memory, strip.width, work_.gain_limits, split_[0], work_.sums_of(kScale, sums));
+    for (int step = 0; step < all_steps; step += kBandSteps) {
+      const int steps = std::min(kBandSteps, all_steps - step);
+      filter_band<kScale, Sample>(strip, step, steps, kTaps.data(), memory);
+      const int top = 2 * (step - kRadius);
+      for (int y = std::max(top, 0); y < std::min(top + 2 * steps, height); ++y) {
+        ReferenceRow& reference = reference_rows_[in_ladder ? y : 0];
+        if (strip.with_reference) {
+          filter_row<kScale, true>(memory.columns[y - top], strip.width, kTaps.data(), reference, memory);
+        } else {
+          filter_row<kScale, false>(memory.columns[y - top], strip.width, kTaps.data(), reference, memory);
         }
+        add_row_sums(strip, reference, memory, work_.gain_limits, split_[0], sums);
       }
     }
   }
 
   const Work& work_;
-  std::array<std::array<Level, 2>, kScales - 1> levels_;
+  // Of the reference, and then of each encode.
+  std::vector<Plane> planes_;  // at the current scale
+  std::vector<Pyramid> pyramids_;
+  AlignedArray<ReferenceRow> reference_rows_;  // of one strip
   AlignedArray<u16> row_;
   AlignedArray<StripMemory> strip_{1};
   AlignedArray<SplitMemory> split_{1};
