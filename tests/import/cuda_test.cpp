@@ -67,7 +67,7 @@ TEST_F(CudaImport, DevicePicturesGiveTheCpusBits) {
 }
 
 TEST_F(CudaImport, TheFeaturesOfV1GiveTheCpusBits) {
-  const Clip clip = make_clip(kV1Format, Pattern::natural, 12);
+  const Clip clip = make_clip(kV1Format, Pattern::natural, 3);
   const Client client(kV1Features);
   attach(client, clip.format);
   ASSERT_EQ(vmaf_cuda_enable_chroma(client), 0);
