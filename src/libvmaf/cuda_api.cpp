@@ -75,7 +75,7 @@ class CudaAttachment final : public GpuAttachment {
   std::shared_ptr<PicturePool> pool_;  // null for ordinary host pictures
 };
 
-CudaAttachment& attachment_of(VmafContext* vmaf) {
+CudaAttachment& cuda_of(VmafContext* vmaf) {
   require_given(vmaf);
   auto* const attachment = dynamic_cast<CudaAttachment*>(vmaf->attachment());
   require(attachment != nullptr, "the context has no CUDA state");
@@ -115,7 +115,7 @@ int vmaf_cuda_state_free(VmafCudaState* cu_state) {
 
 int vmaf_cuda_preallocate_pictures(VmafContext* vmaf, VmafCudaPictureConfiguration cfg) {
   return guarded(__func__, vmaf, [&] {
-    CudaAttachment& cuda = attachment_of(vmaf);
+    CudaAttachment& cuda = cuda_of(vmaf);
     if (cfg.pic_prealloc_method == VMAF_CUDA_PICTURE_PREALLOCATION_METHOD_NONE) return;
     const auto [width, height, bits, pixel_format] = cfg.pic_params;
     cuda.preallocate(cfg.pic_prealloc_method, to_format(pixel_format, bits, width, height));
@@ -125,13 +125,13 @@ int vmaf_cuda_preallocate_pictures(VmafContext* vmaf, VmafCudaPictureConfigurati
 int vmaf_cuda_fetch_preallocated_picture(VmafContext* vmaf, VmafPicture* pic) {
   return guarded(__func__, vmaf, [&] {
     require_given(pic);
-    hand_out(attachment_of(vmaf).fetch(), *pic);
+    hand_out(cuda_of(vmaf).fetch(), *pic);
   });
 }
 
 int vmaf_cuda_enable_chroma(VmafContext* vmaf) {
   return guarded(__func__, vmaf, [&] {
-    CudaAttachment& cuda = attachment_of(vmaf);
+    CudaAttachment& cuda = cuda_of(vmaf);
     require(!vmaf->format(), "this call must come before the first pair of pictures");
     cuda.enable_chroma();
   });

@@ -21,7 +21,7 @@ struct VulkanAttachment final : GpuAttachment {
   std::optional<Format> preallocated;
 };
 
-VulkanAttachment& attachment_of(VmafContext* vmaf) {
+VulkanAttachment& vulkan_of(VmafContext* vmaf) {
   require_given(vmaf);
   auto* const attachment = dynamic_cast<VulkanAttachment*>(vmaf->attachment());
   require(attachment != nullptr, "the context has no Vulkan state");
@@ -44,7 +44,7 @@ int vmaf_vulkan_import_state(VmafContext* ctx, VmafVulkanState* state) {
 
 int vmaf_vulkan_preallocate_pictures(VmafContext* vmaf, VmafVulkanPictureConfiguration cfg) {
   return guarded_vulkan(__func__, vmaf, [&] {
-    VulkanAttachment& vulkan = attachment_of(vmaf);
+    VulkanAttachment& vulkan = vulkan_of(vmaf);
     if (cfg.pic_prealloc_method == VMAF_VULKAN_PICTURE_PREALLOCATION_METHOD_NONE) return;
     require(cfg.pic_prealloc_method == VMAF_VULKAN_PICTURE_PREALLOCATION_METHOD_HOST ||
                 cfg.pic_prealloc_method == VMAF_VULKAN_PICTURE_PREALLOCATION_METHOD_DEVICE,
@@ -113,7 +113,7 @@ int vmaf_vulkan_wait_compute(VmafVulkanState* state) {
 
 int vmaf_vulkan_read_imported_pictures(VmafContext* ctx, unsigned index) {
   return guarded_vulkan(__func__, ctx, [&] {
-    ImageRing& ring = *attachment_of(ctx).state.ring;
+    ImageRing& ring = *vulkan_of(ctx).state.ring;
     const std::array<ImportedPicture, 2> pictures = ring.pictures(index);
     ctx->submit(*ring.format(), index, [&](Engine& engine) { engine.push_imported(pictures); });
     ring.release(index);
