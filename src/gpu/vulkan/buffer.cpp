@@ -25,10 +25,11 @@ VulkanBuffer::VulkanBuffer(const Context& context, std::size_t bytes, Place plac
       buffer_(context.device(), context.api().vkDestroyBuffer) {
   const Api& api = context.api();
   VkDevice device = context.device();
-  const bool on_device = place == Place::device;
 
-  VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-  if (on_device) usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  // Host buffers have addresses too, for move.k.
+  const VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   const std::vector<u32>& families = context.families();
   const VkBufferCreateInfo settings{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -45,17 +46,16 @@ VulkanBuffer::VulkanBuffer(const Context& context, std::size_t bytes, Place plac
                                               .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   const VkMemoryAllocateInfo allocation{
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-      .pNext = on_device ? &addressable : nullptr,
+      .pNext = &addressable,
       .allocationSize = needed.size,
       .memoryTypeIndex = choose_memory_type(context.memory(), needed.memoryTypeBits, place)};
   context.check(api.vkAllocateMemory(device, &allocation, nullptr, memory_.out()), "allocate memory");
   context.check(api.vkBindBufferMemory(device, handle(), memory_.get(), 0), "bind memory");
 
-  if (on_device) {
-    const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                          .buffer = handle()};
-    address_ = api.vkGetBufferDeviceAddress(device, &query);
-  } else {
+  const VkBufferDeviceAddressInfo query{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                        .buffer = handle()};
+  address_ = api.vkGetBufferDeviceAddress(device, &query);
+  if (place == Place::host) {
     context.check(api.vkMapMemory(device, memory_.get(), 0, VK_WHOLE_SIZE, 0, &mapped_), "map memory");
   }
 }

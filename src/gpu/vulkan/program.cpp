@@ -3,6 +3,7 @@
 
 #include "gpu/vulkan/context.h"
 #include "gpu/vulkan/images.h"
+#include "gpu/vulkan/move.h"
 
 namespace acuity::gpu::vulkan {
 namespace {
@@ -37,6 +38,7 @@ class VulkanProgram final : public Program {
         api_(context.api()),
         queue_(context.next_queue(kind)),
         in_order_(kind == Queue::intake),
+        moves_by_kernel_(kind == Queue::compute || kind == Queue::device_copy),
         stages_(VK_PIPELINE_STAGE_TRANSFER_BIT |
                 (kind != Queue::transfer ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT : 0)),
         pool_(context.device(), api_.vkDestroyCommandPool),
@@ -90,7 +92,10 @@ class VulkanProgram final : public Program {
     images_.clear();
     if (in_order_) add_barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, stages_, kAnyAccess);
     for (const Stage& stage : stages) {
-      for (const Step& step : stage) std::visit([this](const auto& typed) { add(typed); }, step);
+      for (const Step& step : stage) {
+        const std::optional<Launch> launch = moves_by_kernel_ ? move_as_launch(step) : std::nullopt;
+        std::visit([this](const auto& typed) { add(typed); }, launch ? Step(*launch) : step);
+      }
       if (&stage == &stages.back()) {
         add_barrier(stages_, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
       } else {
@@ -193,6 +198,7 @@ class VulkanProgram final : public Program {
   const Api& api_;
   DeviceQueue& queue_;
   bool in_order_;
+  bool moves_by_kernel_;
   VkPipelineStageFlags stages_;
   Owned<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
