@@ -12,6 +12,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(CompilerSettings)
 include(Kernels)
+include(Modules)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -29,8 +30,14 @@ add_subdirectory(src/metrics)
 add_subdirectory(src/model)
 add_subdirectory(src/engine)
 
+# These compile all of the kernels above once more.
+include(KernelBodies)
+add_subdirectory(src/gpu/hip)
+add_subdirectory(src/gpu/sycl)
+
 add_subdirectory(src/input)
 add_subdirectory(src/output)
+add_subdirectory(src/check)
 add_subdirectory(src/cli)
 add_subdirectory(src/libvmaf)
 include(Package)

@@ -33,17 +33,22 @@ function(_acuity_compile_spirv output folder variant)
     DEPFILE ${output}.d VERBATIM)
 endfunction()
 
-function(_acuity_compile_cuda output folder variant name)
-  set(flags -gencode=arch=compute_75,code=compute_75)
+function(acuity_nvcc_flags result)
+  # Warning 177 is for helpers and constants that one variant does not use.
+  set(flags -std=c++20 --fmad=false -diag-suppress=177 -gencode=arch=compute_75,code=compute_75)
   foreach(architecture IN LISTS ACUITY_CUDA_ARCHITECTURES)
     list(APPEND flags -gencode=arch=compute_75,code=sm_${architecture})
   endforeach()
   if(ACUITY_WERROR)
     list(APPEND flags -Werror=all-warnings)
   endif()
-  # Warning 177 is for helpers and constants that one variant does not use.
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+function(_acuity_compile_cuda output folder variant name)
+  acuity_nvcc_flags(flags)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -std=c++20 --fmad=false -diag-suppress=177 ${flags}
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin ${flags}
       -I${PROJECT_SOURCE_DIR}/src -I${folder} -DVARIANT=${variant} -DKERNEL_NAME=${name}
       -MD -MF ${output}.d -o ${output} ${ACUITY_PRELUDE_DIR}/cuda.cu
     DEPFILE ${output}.d VERBATIM)
@@ -68,6 +73,7 @@ function(acuity_add_kernel name file)
   math(EXPR last "${arg_VARIANTS} - 1")
   foreach(variant RANGE ${last})
     set(id ${name}_${variant})
+    set_property(GLOBAL APPEND PROPERTY ACUITY_KERNEL_VARIANTS ${id})
     set(spirv "nullptr, nullptr")
     set(cuda "nullptr")
     if(ACUITY_HAS_VULKAN)

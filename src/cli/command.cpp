@@ -6,6 +6,7 @@
 #include <new>
 
 #include "acuity/version.h"
+#include "cli/check_command.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
 #include "cli/listings.h"
@@ -57,6 +58,8 @@ int run_command(const std::vector<std::string>& arguments) {
   Console console(program);
   try {
     const auto flags = std::span(arguments).subspan(arguments.empty() ? 0 : 1);
+    if (!as_libvmaf && !flags.empty() && flags[0] == "check")
+      return run_check_command(flags.subspan(1), console);
     perform(parse_command_line(flags, as_libvmaf), program, console);
     return 0;
   } catch (const Error& error) {

@@ -19,9 +19,11 @@ Error usage_error(const std::string& message) { return {ErrorKind::usage, messag
 // The table of flags in the form that getopt_long takes.
 class FlagReader {
  public:
-  FlagReader() {
+  // Without `names`, all flags.
+  explicit FlagReader(std::span<const std::string_view> names = {}) {
     for (const FlagGroup& group : flag_groups()) {
       for (const Flag& flag : group.flags) {
+        if (!names.empty() && std::ranges::count(names, flag.name) == 0) continue;
         flags_[flag.letter != 0 ? flag.letter : kFirstLongCode + static_cast<int>(flags_.size())] = &flag;
       }
     }
@@ -159,15 +161,14 @@ void settle_models(Request& request) {
 
 void settle_backend(Draft& draft) {
   Settings& settings = draft.request.settings;
-  if (draft.vulkan_device) {
-    if (settings.backend != Backend::automatic && settings.backend != Backend::vulkan) {
-      throw usage_error(fmt::format("--vulkan_device contradicts --backend {}", to_string(settings.backend)));
+  for (const auto& [backend, device] : draft.named_devices) {
+    const std::string flag = fmt::format("--{}_device", to_string(backend));
+    if (settings.backend != Backend::automatic && settings.backend != backend) {
+      throw usage_error(fmt::format("{} contradicts --backend {}", flag, to_string(settings.backend)));
     }
-    if (settings.device && settings.device != draft.vulkan_device) {
-      throw usage_error("--vulkan_device contradicts --device");
-    }
-    settings.backend = Backend::vulkan;
-    settings.device = draft.vulkan_device;
+    if (settings.device.value_or(device) != device) throw usage_error(flag + " contradicts --device");
+    settings.backend = backend;
+    settings.device = device;
   }
   if (draft.forbidden_backends.contains(settings.backend)) {
     throw usage_error(
@@ -231,12 +232,25 @@ Request parse_command_line(std::span<const std::string> arguments, bool as_libvm
   return std::move(draft.request);
 }
 
+Draft parse_some_flags(std::span<const std::string> arguments, std::span<const std::string_view> names) {
+  Draft draft;
+  FlagReader(names).read({arguments.begin(), arguments.end()}, draft);
+  if (draft.request.action != Action::score) return draft;
+  if (draft.reference || draft.distorted || draft.width || draft.height || draft.chroma || draft.bits ||
+      draft.request.inputs.frame_limit) {
+    settle_inputs(draft);
+  }
+  settle_backend(draft);
+  return draft;
+}
+
 std::string usage_text(std::string_view program) {
   return fmt::format("{}'{} --help' lists the options.\n", usage_line(program), program);
 }
 
 std::string help_text(std::string_view program) {
   std::string text = usage_line(program) + "Measures how a video looks beside its original, with VMAF.\n";
+  if (program == "acuity") text += "'acuity check' tests the GPUs against the CPU; it has its own --help.\n";
   for (const FlagGroup& group : flag_groups()) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Flag& flag : group.flags) text += flag_help(flag);

@@ -5,12 +5,16 @@
 #include <string>
 #include <string_view>
 
-#include "cli/request.h"
+#include "cli/flags.h"
 
 namespace acuity {
 
 // `arguments` lack the program's name. Throws ErrorKind::usage. Not thread-safe, as getopt_long is not.
 [[nodiscard]] Request parse_command_line(std::span<const std::string> arguments, bool as_libvmaf);
+
+// For a subcommand that takes only the flags with these names, and needs no videos.
+[[nodiscard]] Draft parse_some_flags(std::span<const std::string> arguments,
+                                     std::span<const std::string_view> names);
 
 // The form of a call, and how to get help.
 [[nodiscard]] std::string usage_text(std::string_view program);

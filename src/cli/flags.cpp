@@ -60,7 +60,7 @@ Precision parse_precision(Value text) {
 
 void set_backend(Draft& draft, Value text) {
   const std::optional<Backend> backend = parse_backend(text);
-  if (!backend) throw Error(ErrorKind::usage, "it must be auto, cpu, cuda or vulkan");
+  if (!backend) throw Error(ErrorKind::usage, "it must be auto, cpu, cuda, vulkan, hip or sycl");
   draft.request.settings.backend = *backend;
 }
 
@@ -82,6 +82,11 @@ void set_action(Draft& draft, Value /*none*/) {
 template <Backend backend>
 void forbid(Draft& draft, Value /*none*/) {
   draft.forbidden_backends.insert(backend);
+}
+
+template <Backend backend>
+void name_device(Draft& draft, Value index) {
+  draft.named_devices[backend] = parse_within(index, 0, INT_MAX);
 }
 
 constexpr bool kAddition = false;  // for Flag::in_libvmaf
@@ -139,11 +144,13 @@ constexpr std::array kOutputFlags{
 };
 
 constexpr std::array kProcessorFlags{
-    Flag{"backend", 0, "NAME", "auto (the default), cpu, cuda or vulkan", set_backend, kAddition},
+    Flag{"backend", 0, "NAME", "auto (the default), cpu, cuda, vulkan, hip or sycl", set_backend, kAddition},
     Flag{"device", 0, "N", "the back end's device; see --list_devices",
          [](Draft& d, Value v) { d.request.settings.device = parse_within(v, 0, INT_MAX); }, kAddition},
-    Flag{"vulkan_device", 0, "N", "short for --backend vulkan --device N",
-         [](Draft& d, Value v) { d.vulkan_device = parse_within(v, 0, INT_MAX); }, kAddition},
+    Flag{"vulkan_device", 0, "N", "short for --backend vulkan --device N", name_device<Backend::vulkan>,
+         kAddition},
+    Flag{"hip_device", 0, "N", "the same for hip", name_device<Backend::hip>, kAddition},
+    Flag{"sycl_device", 0, "N", "the same for sycl", name_device<Backend::sycl>, kAddition},
     Flag{"threads", 0, "N", "default: all allowed cores",
          [](Draft& d, Value v) { d.request.settings.threads = parse_clamped(v, 1, kMaxThreads); }},
     Flag{"cpumask", 0, "BITS",

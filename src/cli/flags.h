@@ -1,6 +1,7 @@
 // The table of flags, from which both parsing and --help follow.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -22,7 +23,7 @@ struct Draft {
   std::optional<int> bits;
   std::optional<std::string> output;
   std::optional<LogFormat> log_format;
-  std::optional<int> vulkan_device;
+  std::map<Backend, int> named_devices;  // by flags such as --vulkan_device
   std::set<Backend> forbidden_backends;
   bool gpu_masked = false;
 };

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "gpu/drivers.h"
+#include "gpu/self_test.h"
 
 namespace acuity {
 namespace {
@@ -30,44 +30,19 @@ bool cpu_finishes_first(const Settings& settings, const Format& format, int thre
   return frames * format.width * format.height * settings.encodes < kPixelsWhileGpuStarts * busy_cores;
 }
 
-BackendInfo survey(Backend backend, std::unique_ptr<gpu::Driver>& driver) {
-  BackendInfo info{.backend = backend};
-  try {
-    driver = gpu::load_driver(backend);
-    info.devices = driver->devices();
-    if (info.devices.empty()) info.problem = "its driver finds no device";
-  } catch (const Error& error) {
-    info.problem = error.what();
-  }
-  return info;
-}
-
 std::unique_ptr<gpu::Device> open_usable(const gpu::Driver& driver, const DeviceInfo& device) {
   std::string problem = device.problem;
   try {
-    if (problem.empty()) return driver.open(device);
+    if (problem.empty()) {
+      std::unique_ptr<gpu::Device> opened = driver.open(device);
+      problem = gpu::self_test(*opened);
+      if (problem.empty()) return opened;
+    }
   } catch (const Error& error) {
     problem = error.what();
   }
   throw Error(ErrorKind::device, fmt::format("{} device {} ({}) cannot be used: {}",
                                              to_string(device.backend), device.index, device.name, problem));
-}
-
-// A machine with no driver is ordinary, but a GPU that is there and cannot be used deserves a warning.
-std::shared_ptr<gpu::Device> open_first_real_gpu(std::optional<int> index,
-                                                 std::vector<std::string>& warnings) {
-  for (const Backend backend : gpu::kGpuBackends) {
-    std::unique_ptr<gpu::Driver> driver;
-    for (const DeviceInfo& device : survey(backend, driver).devices) {
-      if (device.software || device.index != index.value_or(device.index)) continue;
-      try {
-        return open_usable(*driver, device);
-      } catch (const Error& error) {
-        warnings.emplace_back(error.what());
-      }
-    }
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -85,19 +60,45 @@ DeviceInfo describe_cpu(SimdLevel level) {
   return {.backend = Backend::cpu, .name = fmt::format("{}, {}", processor, to_string(level))};
 }
 
+Survey survey(Backend backend, const gpu::DriverLoader& load) {
+  Survey found{.info = {.backend = backend}};
+  try {
+    found.driver = load(backend);
+    found.info.devices = found.driver->devices();
+    if (found.info.devices.empty()) found.info.problem = "its driver finds no device";
+  } catch (const Error& error) {
+    found.info.problem = error.what();
+  }
+  return found;
+}
+
 std::vector<BackendInfo> list_backends() {
   std::vector<BackendInfo> backends{
       {.backend = Backend::cpu, .devices = {describe_cpu(choose_simd_level(0))}}};
-  for (const Backend backend : gpu::kGpuBackends) {
-    std::unique_ptr<gpu::Driver> driver;
-    backends.push_back(survey(backend, driver));
-  }
+  for (const Backend backend : gpu::kGpuBackends) backends.push_back(survey(backend).info);
   return backends;
 }
 
-std::shared_ptr<gpu::Device> open_gpu(Backend backend, std::optional<int> index) {
-  std::unique_ptr<gpu::Driver> driver;
-  const BackendInfo info = survey(backend, driver);
+// A machine with no driver is ordinary, but a GPU that is there and cannot be used deserves a warning.
+std::shared_ptr<gpu::Device> open_first_real_gpu(std::optional<int> index, std::vector<std::string>& warnings,
+                                                 const gpu::DriverLoader& load) {
+  for (const Backend backend : gpu::kGpuBackends) {
+    const auto [driver, info] = survey(backend, load);
+    for (const DeviceInfo& device : info.devices) {
+      if (device.software || device.index != index.value_or(device.index)) continue;
+      try {
+        return open_usable(*driver, device);
+      } catch (const Error& error) {
+        warnings.emplace_back(error.what());
+      }
+    }
+  }
+  return nullptr;
+}
+
+std::shared_ptr<gpu::Device> open_gpu(Backend backend, std::optional<int> index,
+                                      const gpu::DriverLoader& load) {
+  const auto [driver, info] = survey(backend, load);
   if (info.devices.empty()) {
     throw Error(ErrorKind::device,
                 fmt::format("the {} back end cannot run: {}", to_string(backend), info.problem));
@@ -123,7 +124,9 @@ std::shared_ptr<gpu::Device> choose_gpu(const Settings& settings, const WorkPlan
   if (backend != Backend::automatic) return open_gpu(backend, settings.device);
 
   if (settings.device) {
+    const std::size_t earlier = warnings.size();
     if (std::shared_ptr<gpu::Device> device = open_first_real_gpu(settings.device, warnings)) return device;
+    if (warnings.size() > earlier) throw Error(ErrorKind::device, warnings.back());
     throw Error(ErrorKind::device, fmt::format("no usable GPU has the device number {}", *settings.device));
   }
   const bool has_kernels = std::ranges::any_of(

@@ -2,6 +2,7 @@
 
 #include "acuity/error.h"
 #include "gpu/borrowed.h"
+#include "gpu/module.h"
 
 namespace acuity::gpu {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 std::unique_ptr<Driver> load_driver(Backend backend) {
   if (backend == Backend::cuda) return load_cuda_driver();
   if (backend == Backend::vulkan) return load_vulkan_driver(false);
+  if (std::unique_ptr<Driver> driver = load_module(backend)) return driver;
   not_built();
 }
 

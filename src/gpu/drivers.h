@@ -1,6 +1,7 @@
 // The GPU back ends, whether or not this build has them.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -18,10 +19,12 @@ class Driver {
 };
 
 // In the order in which Backend::automatic tries them.
-inline constexpr std::array kGpuBackends{Backend::cuda, Backend::vulkan};
+inline constexpr std::array kGpuBackends{Backend::cuda, Backend::vulkan, Backend::hip, Backend::sycl};
 
 // Throws ErrorKind::device where the back end is not built or its driver does not start.
 [[nodiscard]] std::unique_ptr<Driver> load_driver(Backend backend);
+// load_driver(), or a test's stand-in.
+using DriverLoader = std::function<std::unique_ptr<Driver>(Backend)>;
 
 [[nodiscard]] std::unique_ptr<Driver> load_cuda_driver();
 // With `validate`, the validation layer's complaints become errors.

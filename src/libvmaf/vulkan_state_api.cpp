@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gpu/borrowed.h"
+#include "gpu/self_test.h"
 #include "libvmaf/vulkan_state.h"
 
 using namespace acuity;
@@ -87,7 +88,10 @@ int vmaf_vulkan_state_init(VmafVulkanState** out, VmafVulkanConfiguration cfg) {
     const DeviceInfo& device = devices[std::max(cfg.device_index, 0)];
     if (!device.problem.empty())
       throw Failure(ENOTSUP, fmt::format("{} cannot be used: {}", device.name, device.problem));
-    *out = make_state(driver->open(device), cfg.max_outstanding_frames, false);
+    const std::shared_ptr<gpu::Device> opened = driver->open(device);
+    if (const std::string problem = gpu::self_test(*opened); !problem.empty())
+      throw Failure(ENOTSUP, fmt::format("{} cannot be used: {}", device.name, problem));
+    *out = make_state(opened, cfg.max_outstanding_frames, false);
   });
 }
 

@@ -103,6 +103,8 @@ TEST(CommandLine, ChoosesTheBackEnd) {
   const Settings vulkan = parse("--no_cuda --vulkan_device 2").settings;
   EXPECT_EQ(vulkan.backend, Backend::vulkan);
   EXPECT_EQ(vulkan.device, 2);
+  EXPECT_EQ(parse("--sycl_device 1").settings.backend, Backend::sycl);
+  EXPECT_EQ(parse("--backend hip --hip_device 3").settings.device, 3);
 }
 
 TEST(CommandLine, MistakesAreUsageErrorsThatNameTheCause) {
@@ -124,6 +126,7 @@ TEST(CommandLine, MistakesAreUsageErrorsThatNameTheCause) {
       {"--backend metal", "auto, cpu, cuda"},
       {"--backend cuda --no_cuda", "--no_cuda forbids"},
       {"--backend cpu --vulkan_device 0", "contradicts"},
+      {"--hip_device 0 --sycl_device 0", "contradicts"},
       {"-r - -d -", "standard input"},
       {"--aom_ctc proposed", "v1.0 to v7.0"},
       {"--nflx_ctc v2.0", "only version"},

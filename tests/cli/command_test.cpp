@@ -239,6 +239,30 @@ TEST_F(Command, FileNamesCannotControlTheTerminal) {
   EXPECT_THAT(outcome.err, Not(HasSubstr("\033")));
 }
 
+TEST_F(Command, SaysWhyAModuleCannotRun) {
+  const std::string with_modules = "ACUITY_MODULE_DIR=. acuity -n -r ref -d dis --feature ";
+  expect_failure(with_modules + "psnr_hip", 255, "the hip back end cannot run: this build");
+  folder.write("libacuity_sycl.so", "text");
+  expect_failure(with_modules + "psnr_sycl", 255, "the sycl back end cannot run: its module does not load");
+}
+
+TEST_F(Command, CheckFailsWithoutADevice) {
+  EXPECT_THAT(run("acuity check --device 99"), testing::FieldsAre(2, HasSubstr("no device to check"), ""));
+  EXPECT_THAT(run("acuity check --json --hip_device 99").out, HasSubstr("\"passed\": false"));
+  expect_failure("acuity check --feature psnr", 1, "unknown flag '--feature'");
+  expect_failure("acuity check -r ref", 1, "the distorted video is missing");
+}
+
+TEST_F(Command, CheckTakesTheUsersPair) {
+  if (run("acuity -nq -r ref -d dis --feature psnr_vulkan").code != 0) GTEST_SKIP() << "no Vulkan device";
+  // Too small for the metrics whose kernels take long to compile.
+  const Outcome outcome =
+      run("head -c 108 /dev/zero >zero; acuity check --backend vulkan -r zero -d - "
+          "-w 6 -h 4 -p 420 -b 8 --frame_cnt 2 <zero");
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, ContainsRegex("2 frames of 6x4 4:2:0 8-bit\n.*vif needs.*\npsnr +0"));
+}
+
 TEST_F(Command, ListsWhatExists) {
   EXPECT_THAT(run("acuity --help"), testing::FieldsAre(0, HasSubstr("--frame_skip_ref N"), ""));
   EXPECT_THAT(run("acuity --list_devices").out, ContainsRegex("^cpu +0 .*\ncuda .*\nvulkan "));

@@ -10,6 +10,14 @@
 #include "gpu/drivers.h"
 
 namespace acuity::test {
+namespace {
+
+bool is_required(Backend backend) {
+  const char* const required = std::getenv("ACUITY_TEST_BACKENDS");
+  return required != nullptr && std::string_view(required).find(to_string(backend)) != std::string_view::npos;
+}
+
+}  // namespace
 
 std::ostream& operator<<(std::ostream& stream, const Processor& processor) {
   std::string name(processor.backend == Backend::cpu ? to_string(processor.level)
@@ -23,7 +31,10 @@ std::vector<Processor> fast_processors() {
   for (const SimdLevel level : supported_simd_levels()) {
     if (level != SimdLevel::reference) processors.push_back({Backend::cpu, level});
   }
-  for (const Backend backend : gpu::kGpuBackends) processors.push_back({backend});
+  for (const Backend backend : gpu::kGpuBackends) {
+    if (backend == Backend::cuda || backend == Backend::vulkan || is_required(backend))
+      processors.push_back({backend});
+  }
   return processors;
 }
 
@@ -34,9 +45,7 @@ std::shared_ptr<gpu::Device> shared_device(Backend backend) {
   try {
     if (!device) device = open_gpu(backend, std::nullopt);
   } catch (const Error&) {
-    const char* const required = std::getenv("ACUITY_TEST_BACKENDS");
-    if (required != nullptr && std::string_view(required).find(to_string(backend)) != std::string_view::npos)
-      throw;
+    if (is_required(backend)) throw;
   }
   return device;
 }

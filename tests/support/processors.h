@@ -21,7 +21,8 @@ struct Processor {
 
 std::ostream& operator<<(std::ostream& stream, const Processor& processor);
 
-// Every SIMD level of this machine, and every GPU back end whether or not it can run here.
+// Every SIMD level of this machine, CUDA and Vulkan whether or not they can run here, and the other back ends
+// that ACUITY_TEST_BACKENDS lists.
 [[nodiscard]] std::vector<Processor> fast_processors();
 
 // The first device of a back end, opened once; null if there is none. With ACUITY_TEST_BACKENDS=cuda,vulkan

@@ -65,22 +65,8 @@ Context::~Context() {
     for (const auto& [kernel, function] : functions_) {
       if (function.module != nullptr) api().cuModuleUnload(function.module);
     }
-    for (const Stream& stream : streams_) {
-      if (stream.handle != nullptr) api().cuStreamDestroy(stream.handle);
-    }
   }
   if (retained_) api().cuDevicePrimaryCtxRelease(device_);
-}
-
-Stream& Context::next_stream(Queue queue) {
-  if (queue == Queue::intake) return default_stream_;
-  const std::scoped_lock lock(mutex_);
-  Stream& stream = queue != Queue::compute ? streams_[transfer_turn_++ % kTransferStreams]
-                                           : streams_[kTransferStreams + compute_turn_++ % kComputeStreams];
-  if (stream.handle == nullptr) {
-    check(api().cuStreamCreate(&stream.handle, CU_STREAM_NON_BLOCKING), "create a stream");
-  }
-  return stream;
 }
 
 Function Context::function(const Kernel& kernel) {

@@ -3,7 +3,6 @@
 
 #include <cuda.h>
 
-#include <array>
 #include <map>
 #include <mutex>
 
@@ -43,13 +42,7 @@ struct Function {
   int threads = 0;
 };
 
-// Programs share a few streams, since more than the hardware's queues would only add false dependencies.
-struct Stream {
-  CUstream handle = nullptr;
-  std::mutex submitting;
-};
-
-// A device's primary context or the caller's own, with the streams and kernels in use on it.
+// A device's primary context or the caller's own, with the kernels in use on it.
 class Context {
  public:
   explicit Context(int device_index);
@@ -60,22 +53,14 @@ class Context {
 
   [[nodiscard]] CUcontext handle() const { return handle_; }
   [[nodiscard]] CUdevice device() const { return device_; }
-  // These two need the context to be current.
-  Stream& next_stream(Queue queue);
+  // Needs the context to be current.
   Function function(const Kernel& kernel);
 
  private:
-  static constexpr std::size_t kTransferStreams = 2;
-  static constexpr std::size_t kComputeStreams = 4;
-
   CUdevice device_ = 0;
   CUcontext handle_ = nullptr;
   bool retained_ = false;
-  Stream default_stream_{CU_STREAM_LEGACY};
-  std::mutex mutex_;  // for all below
-  std::array<Stream, kTransferStreams + kComputeStreams> streams_;
-  std::size_t transfer_turn_ = 0;
-  std::size_t compute_turn_ = 0;
+  std::mutex mutex_;  // for the functions
   std::map<const Kernel*, Function> functions_;
 };
 
@@ -94,7 +79,5 @@ class Current {
  private:
   bool pushed_;
 };
-
-[[nodiscard]] std::unique_ptr<Program> make_program(Context& context, Queue queue);
 
 }  // namespace acuity::gpu::cuda

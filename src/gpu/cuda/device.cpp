@@ -1,46 +1,18 @@
-// CUDA devices and their memory.
+// Finds the CUDA devices, and borrows the caller's context.
 #include <fmt/core.h>
 
 #include "acuity/error.h"
 #include "gpu/borrowed.h"
-#include "gpu/cuda/api.h"
+#include "gpu/cuda/calls.h"
 #include "gpu/drivers.h"
+#include "gpu/self_test.h"
+#include "gpu/stream_device.h"
 
 namespace acuity::gpu {
 namespace cuda {
 namespace {
 
-class CudaBuffer final : public Buffer {
- public:
-  CudaBuffer(const Context& context, std::size_t bytes, Place place) : context_(context) {
-    const Current current(context_);
-    if (place == Place::device) {
-      check(api().cuMemAlloc(&address_, bytes), "allocate device memory");
-    } else {
-      check(api().cuMemHostAlloc(&host_, bytes, 0), "allocate pinned host memory");
-      address_ = reinterpret_cast<CUdeviceptr>(host_);
-    }
-  }
-  CudaBuffer(const CudaBuffer&) = delete;
-  CudaBuffer& operator=(const CudaBuffer&) = delete;
-
-  ~CudaBuffer() override {
-    const Current current(context_);
-    if (host_ != nullptr) {
-      api().cuMemFreeHost(host_);
-    } else {
-      api().cuMemFree(address_);
-    }
-  }
-
-  [[nodiscard]] Address address() const override { return address_; }
-  [[nodiscard]] std::byte* data() const override { return static_cast<std::byte*>(host_); }
-
- private:
-  const Context& context_;
-  CUdeviceptr address_ = 0;
-  void* host_ = nullptr;
-};
+using CudaDevice = streams::StreamDevice<Calls>;
 
 std::string find_problem(CUdevice device) {
   int major = 0;
@@ -65,24 +37,6 @@ DeviceInfo describe(CUdevice device, int index) {
   return {.backend = Backend::cuda, .index = index, .name = name.data(), .problem = find_problem(device)};
 }
 
-class CudaDevice final : public Device {
- public:
-  explicit CudaDevice(const DeviceInfo& info) : context_(info.index), info_(info) {}
-  // The driver's handle of a device is its number.
-  explicit CudaDevice(CUcontext borrowed)
-      : context_(borrowed), info_(describe(context_.device(), context_.device())) {}
-
-  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  std::unique_ptr<Buffer> allocate(std::size_t bytes, Place place) override {
-    return std::make_unique<CudaBuffer>(context_, bytes, place);
-  }
-  std::unique_ptr<Program> make_program(Queue queue) override { return cuda::make_program(context_, queue); }
-
- private:
-  Context context_;
-  DeviceInfo info_;
-};
-
 class CudaDriver final : public Driver {
  public:
   CudaDriver() { check(api().cuDeviceGetCount(&count_), "count the devices"); }
@@ -98,7 +52,7 @@ class CudaDriver final : public Driver {
   }
 
   [[nodiscard]] std::unique_ptr<Device> open(const DeviceInfo& device) const override {
-    return std::make_unique<CudaDevice>(device);
+    return std::make_unique<CudaDevice>(device.index);
   }
 
  private:
@@ -106,15 +60,21 @@ class CudaDriver final : public Driver {
 };
 
 }  // namespace
+
+// The driver's handle of a device is its number.
+DeviceInfo Calls::describe() const { return cuda::describe(device(), device()); }
+
 }  // namespace cuda
 
 std::unique_ptr<Driver> load_cuda_driver() { return std::make_unique<cuda::CudaDriver>(); }
 
 std::unique_ptr<Device> borrow_cuda_context(void* context) {
   auto device = std::make_unique<cuda::CudaDevice>(static_cast<CUcontext>(context));
-  if (const DeviceInfo& info = device->info(); !info.problem.empty()) {
+  const DeviceInfo& info = device->info();
+  if (const std::string problem = info.problem.empty() ? self_test(*device) : info.problem;
+      !problem.empty()) {
     throw Error(ErrorKind::unsupported,
-                fmt::format("the CUDA device ({}) cannot be used: {}", info.name, info.problem));
+                fmt::format("the CUDA device ({}) cannot be used: {}", info.name, problem));
   }
   return device;
 }

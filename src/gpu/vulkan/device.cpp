@@ -6,6 +6,7 @@
 
 #include "acuity/error.h"
 #include "gpu/drivers.h"
+#include "gpu/self_test.h"
 #include "gpu/vulkan/context.h"
 #include "gpu/vulkan/images.h"
 #include "gpu/vulkan/requirements.h"
@@ -112,11 +113,13 @@ std::unique_ptr<Device> borrow_vulkan_device(const BorrowedVulkan& borrowed) {
   const auto instance = std::make_shared<const vulkan::Instance>(borrowed);
   DeviceInfo info = vulkan::describe(*instance, reinterpret_cast<VkPhysicalDevice>(borrowed.physical_device),
                                      0, find_problem(*instance, borrowed));
-  if (!info.problem.empty()) {
-    throw Error(ErrorKind::unsupported,
-                fmt::format("the Vulkan device ({}) cannot be used: {}", info.name, info.problem));
+  if (info.problem.empty()) {
+    auto device = std::make_unique<vulkan::VulkanDevice>(info, instance, borrowed);
+    info.problem = self_test(*device);
+    if (info.problem.empty()) return device;
   }
-  return std::make_unique<vulkan::VulkanDevice>(std::move(info), instance, borrowed);
+  throw Error(ErrorKind::unsupported,
+              fmt::format("the Vulkan device ({}) cannot be used: {}", info.name, info.problem));
 }
 
 }  // namespace acuity::gpu

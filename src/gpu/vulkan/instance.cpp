@@ -36,6 +36,16 @@ bool wants_validation() {
   return setting != nullptr && std::string_view(setting) == "1";
 }
 
+// A driver may compile kernels differently for a later version, as it then does in a caller's instance.
+u32 wanted_version() {
+  const char* const setting = std::getenv("ACUITY_VULKAN_API");
+  if (setting == nullptr || *setting == '\0') return VK_API_VERSION_1_2;
+  for (const u32 minor : {2, 3, 4}) {
+    if (setting == fmt::format("1.{}", minor)) return VK_MAKE_API_VERSION(0, 1, minor, 0);
+  }
+  throw Error(ErrorKind::device, fmt::format("ACUITY_VULKAN_API is '{}', not 1.2, 1.3 or 1.4", setting));
+}
+
 PFN_vkGetInstanceProcAddr require_loader() {
   if (const PFN_vkGetInstanceProcAddr find_function = open_loader()) return find_function;
   throw Error(ErrorKind::device, "the Vulkan loader (libvulkan.so.1) is not installed");
@@ -54,7 +64,7 @@ PFN_vkGetInstanceProcAddr open_loader() {
 Instance::Instance(bool validate) : find_function_(require_loader()) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "Acuity",
-                                      .apiVersion = VK_API_VERSION_1_2};
+                                      .apiVersion = wanted_version()};
   const u32 layers = validate || wants_validation() ? 1 : 0;
   const char* const layer = "VK_LAYER_KHRONOS_validation";
   const char* const extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;

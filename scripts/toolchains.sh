@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Installs what Debian 12 lacks into a folder of the checkout, and leaves the system as it is.
+# Needs common.sh.
+
+# shellcheck disable=SC2154
+toolchains=$(realpath -m "${ACUITY_TOOLCHAINS:-$root/.cache/toolchains}")
+
+# install_from_conda NAME PACKAGE...: into $toolchains/NAME, unless it is there.
+install_from_conda() {
+  local prefix=$toolchains/$1 installer
+  shift
+  [[ $(cat "$prefix/installed" 2>/dev/null) != "$*" ]] || return 0
+  installer=$(type -P micromamba || type -P mamba || type -P conda) ||
+    die "installing $* from conda-forge needs micromamba, mamba or conda on the PATH"
+  say "Installing $* into $prefix"
+  rm -rf "$prefix"
+  "$installer" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" </dev/null >&2 ||
+    die "$installer could not install $*"
+  echo "$*" >"$prefix/installed"
+}
+
+# unpack_from_debian NAME SUITE PACKAGE: into $toolchains/NAME, from the mirror that the system uses.
+unpack_from_debian() {
+  local prefix=$toolchains/$1 suite=$2 package=$3 mirror
+  [[ ! -f $prefix/installed ]] || return 0
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  [[ -n $mirror ]] || die "apt knows no Debian mirror to take $package from; on Debian, run apt-get update"
+
+  local work=$prefix/apt
+  rm -rf "$prefix"
+  mkdir -p "$work/lists/partial"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$work/sources.list"
+  local apt=(apt-get --quiet=2 -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o Acquire::Languages=none
+    -o "APT::Sandbox::User=$(id -un)")
+  say "Unpacking $package of Debian $suite into $prefix"
+  (cd "$work" && "${apt[@]}" update && "${apt[@]}" download "$package/$suite") </dev/null >&2 ||
+    die "apt-get could not download $package"
+  dpkg --extract "$work"/*.deb "$prefix"
+  rm -rf "$work"
+  touch "$prefix/installed"
+}
+
+# Each of these installs a toolchain, and adds its options to module_options.
+module_options=()
+
+install_sycl() {
+  install_from_conda sycl dpcpp_linux-64=2025.3.2 intel-opencl-rt=2025.3.2
+  module_options+=("-DACUITY_SYCL_COMPILER=$toolchains/sycl/bin/icpx")
+}
+
+# A ROCm of the user's own knows newer GPUs than Debian's.
+install_hip_for_amd() {
+  local compiler=${ROCM_PATH:-/opt/rocm}/bin/hipcc
+  if [[ ! -x $compiler ]]; then
+    type -P hipcc >/dev/null || install_packages hipcc
+    compiler=$(type -P hipcc) || die "there is no hipcc"
+  fi
+  module_options+=("-DACUITY_HIP_COMPILER=$compiler" -DACUITY_HIP_INCLUDE_DIR=)
+}
+
+# Debian 12's HIP headers are too old for CUDA 12, and Debian 13's for CUDA 13.
+install_hip_for_nvidia() {
+  install_from_conda hip-nvidia cuda-version=12.6 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-profiler-api
+  unpack_from_debian hip-headers trixie libamdhip64-dev
+  module_options+=("-DACUITY_HIP_COMPILER=$toolchains/hip-nvidia/bin/nvcc"
+    "-DACUITY_HIP_INCLUDE_DIR=$toolchains/hip-headers/usr/include")
+}
