@@ -21,6 +21,12 @@ Context::Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice phys
     u32 index = 0;
     for (DeviceQueue& queue : *queues) api().vkGetDeviceQueue(device(), queue.family, index++, &queue.handle);
   }
+  // A frame's copy must not wait behind the kernels of another.
+  if (compute_queues_.size() > 1) {
+    intake_queue_.emplace().handle = compute_queues_.back().handle;
+    intake_queue_->family = compute_queues_.back().family;
+    compute_queues_.pop_back();
+  }
   prepare(physical);
 }
 
@@ -59,7 +65,7 @@ void Context::prepare(VkPhysicalDevice physical) {
 }
 
 VkDevice Context::create_device(VkPhysicalDevice physical) {
-  std::array<float, kMaxComputeQueues> priorities{};
+  std::array<float, 1 + kMaxComputeQueues> priorities{};
   priorities.fill(1);
   std::vector<VkDeviceQueueCreateInfo> requests;
   const auto request = [&](std::optional<Family> family, u32 most, std::deque<DeviceQueue>& queues) {
@@ -71,7 +77,7 @@ VkDevice Context::create_device(VkPhysicalDevice physical) {
                         .pQueuePriorities = priorities.data()});
     while (queues.size() < requests.back().queueCount) queues.emplace_back().family = family->index;
   };
-  request(find_compute_family(api(), physical), kMaxComputeQueues, compute_queues_);
+  request(find_compute_family(api(), physical), 1 + kMaxComputeQueues, compute_queues_);
   request(find_family(api(), physical, VK_QUEUE_TRANSFER_BIT, VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT),
           kMaxTransferQueues, transfer_queues_);
 
@@ -88,8 +94,7 @@ VkDevice Context::create_device(VkPhysicalDevice physical) {
 
 DeviceQueue& Context::next_queue(Queue kind) {
   const std::scoped_lock lock(mutex_);
-  if (kind == Queue::device_copy) return compute_queues_[transfer_turn_++ % compute_queues_.size()];
-  if (kind == Queue::intake) return intake_queue_ ? *intake_queue_ : compute_queues_.front();
+  if (kind == Queue::device_copy || kind == Queue::intake) return intake_queue_ ? *intake_queue_ : compute_queues_.front();
   if (kind == Queue::compute) return compute_queues_[compute_turn_++ % compute_queues_.size()];
   std::deque<DeviceQueue>& queues = transfer_queues_.empty() ? compute_queues_ : transfer_queues_;
   return queues[transfer_turn_++ % queues.size()];

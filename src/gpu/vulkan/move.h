@@ -1,4 +1,4 @@
-// Copies and clears as launches. A transfer command among launches makes a queue change engines, and wait.
+// Copies and clears as launches. On NVIDIA's driver they cost less than transfer commands among launches.
 #pragma once
 
 #include <optional>
