@@ -62,6 +62,7 @@ double time_way(const Way& way, test::VulkanOwner& owner, const std::deque<test:
   check(vmaf_use_features_from_model(vmaf, model));
 
   std::vector<u64> timelines;
+  timelines.reserve(images.size());
   for (const test::OwnedImages& image : images) timelines.push_back(image.timeline());
   const auto push = [&](int frame) {
     for (const int side : {0, 1}) {
