@@ -38,13 +38,14 @@ Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_metrics, in
 }  // namespace
 
 Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
-               std::shared_ptr<gpu::Device> device)
-    : plan_(make_work_plan(format, settings)),
+               std::shared_ptr<gpu::Device> device, std::span<const EncodeOptions> encodes)
+    : plan_(make_work_plan(format, settings, encodes)),
       layout_(plan_),
       selection_{settings.range, settings.subsample},
       frames_needed_(with_neighbours(settings.range, plan_.needs)),
       level_(choose_simd_level(settings.cpu_mask)),
       device_(std::move(device)),
+      presences_(plan_.encodes, Presence::paired),
       assembler_(plan_, selection_, frames_needed_.first, std::move(sink)) {
   const int threads = settings.threads > 0 ? settings.threads : allowed_cores();
   const bool device_given = device_ != nullptr;
@@ -135,7 +136,9 @@ void Engine::add_frame(const std::function<void(int slot)>& prepare) {
   if (ended_) throw Error(ErrorKind::usage, "a frame was pushed after the end of the clip");
   const gpu::OwnerCall call(device_.get());
   try {
-    prepare(slot_of(pipeline_->reserve()));
+    const int slot = slot_of(pipeline_->reserve());
+    slots_[slot].presences = presences_;
+    prepare(slot);
   } catch (...) {
     end_clip(std::current_exception());
   }
@@ -183,6 +186,10 @@ void Engine::measure(i64 frame, int task, int worker) {
   std::vector<Rung> rungs;
   for (const Job& job : plan_.jobs) {
     if (job.metric != metric) continue;
+    const Presence presence =
+        planned.needs.distorted.any() ? slots_[slot_of(frame)].presences[job.encode] : Presence::paired;
+    if (presence == Presence::ended || (presence == Presence::unpaired && !planned.needs.every_frame))
+      continue;
     Rung& rung = rungs.emplace_back(Rung{.sums = job.part_of(frame_sums)});
     std::ranges::fill(rung.sums, 0);
     for (int back = 0; back <= kMaxHistory; ++back) {
@@ -191,6 +198,7 @@ void Engine::measure(i64 frame, int task, int worker) {
       rung.pictures.distorted[back] = layout_.readable(block, 1 + job.encode);
     }
   }
+  if (rungs.empty()) return;
   std::unique_ptr<Meter>& meter = meters_[worker][metric];
   if (!meter) meter = planned.metric->make_meter(level_);
   measure_rungs(*meter, rungs);
@@ -200,7 +208,7 @@ void Engine::retire(i64 frame) {
   const std::span<const u64> sums = slots_[slot_of(frame)].sums;
   retiring_ = true;
   if (observer_) observer_(sums);
-  assembler_.add(sums);
+  assembler_.add(sums, slots_[slot_of(frame)].presences);
   retiring_ = false;
 }
 

@@ -16,7 +16,7 @@ class Engine final : private Pipeline::Stages {
  public:
   // With a `device`, the settings' choice of back end is not used.
   Engine(const Format& format, const Settings& settings, ScoreSink sink,
-         std::shared_ptr<gpu::Device> device = nullptr);
+         std::shared_ptr<gpu::Device> device = nullptr, std::span<const EncodeOptions> encodes = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine() override;
@@ -33,6 +33,9 @@ class Engine final : private Pipeline::Stages {
   // Shows each frame's sums, in order. They are a finer check of a processor than the rounded scores.
   using SumsObserver = std::function<void(std::span<const u64> sums)>;
   void observe_sums(SumsObserver observer) { observer_ = std::move(observer); }
+
+  // For the frames that are pushed from now on. The picture of an encode that has ended need not be filled.
+  void set_presence(int encode, Presence presence) { presences_.at(encode) = presence; }
 
   void push(const FrameLoader& load);
   void push_deferred(FrameLoader load);
@@ -52,6 +55,7 @@ class Engine final : private Pipeline::Stages {
     FrameLoader loader;                     // still to be called
     const gpu::Buffer* resident = nullptr;  // in place of the block
     bool imported = false;                  // already on its way to the device
+    std::vector<Presence> presences;
     std::vector<u64> sums;
   };
 
@@ -77,6 +81,7 @@ class Engine final : private Pipeline::Stages {
   bool has_gpu_jobs_ = false;
   std::optional<GpuRunner> gpu_;  // also without such jobs, if frames may be imported
   std::vector<Slot> slots_;
+  std::vector<Presence> presences_;
   ScoreAssembler assembler_;
   SumsObserver observer_;
   bool retiring_ = false;  // still set if scoring or the sink has thrown

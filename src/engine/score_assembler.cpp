@@ -7,11 +7,14 @@ namespace acuity {
 
 class ScoreAssembler::Window final : public SumWindow {
  public:
-  Window(const ScoreAssembler& assembler, const Job& job, i64 frame)
-      : assembler_(assembler), job_(job), frame_(frame) {}
+  Window(const ScoreAssembler& assembler, const Job& job, int encode, i64 frame)
+      : assembler_(assembler),
+        job_(job),
+        end_(std::min(assembler.added_end_, assembler.ends_[encode])),
+        frame_(frame) {}
 
   [[nodiscard]] i64 frame() const override { return frame_; }
-  [[nodiscard]] bool has(i64 frame) const override { return frame >= 0 && frame < assembler_.added_end_; }
+  [[nodiscard]] bool has(i64 frame) const override { return frame >= 0 && frame < end_; }
   [[nodiscard]] std::span<const u64> at(i64 frame) const override {
     return job_.part_of(std::span(assembler_.recent_).subspan(assembler_.recent_offset(frame)));
   }
@@ -19,6 +22,7 @@ class ScoreAssembler::Window final : public SumWindow {
  private:
   const ScoreAssembler& assembler_;
   const Job& job_;
+  i64 end_;
   i64 frame_;
 };
 
@@ -31,18 +35,16 @@ ScoreAssembler::ScoreAssembler(const WorkPlan& plan, FrameSelection selection, i
       reported_end_(first_frame),
       recent_frames_(plan.needs.sums_before + 1 + plan.needs.sums_after),
       recent_(recent_frames_ * plan.needs.sums),
-      row_(plan.columns.size()) {
-  for (const Job& job : plan.jobs) {
-    totals_.emplace_back().sums.resize(plan.metrics[job.metric].metric->has_aggregates() ? job.sum_count : 0);
-  }
-}
+      recent_presences_(recent_frames_),
+      ends_(plan.encodes, std::numeric_limits<i64>::max()),
+      totals_(plan.encodes, std::vector<ClipTotals>(plan.metrics.size())),
+      row_(plan.columns.size()) {}
 
-void ScoreAssembler::add(std::span<const u64> sums) {
+void ScoreAssembler::add(std::span<const u64> sums, std::span<const Presence> presences) {
   std::ranges::copy(sums, recent_.data() + recent_offset(added_end_));
-  for (std::size_t job = 0; job < totals_.size() && selection_.in_range(added_end_); ++job) {
-    ClipTotals& totals = totals_[job];
-    ++totals.frames;
-    for (std::size_t i = 0; i < totals.sums.size(); ++i) totals.sums[i] += plan_.jobs[job].part_of(sums)[i];
+  recent_presences_[added_end_ % recent_frames_].assign(presences.begin(), presences.end());
+  for (int encode = 0; encode < plan_.encodes; ++encode) {
+    if (presences[encode] == Presence::ended) ends_[encode] = std::min(ends_[encode], added_end_);
   }
   ++added_end_;
   report_until(added_end_ - plan_.needs.sums_after);
@@ -53,7 +55,10 @@ void ScoreAssembler::finish() { report_until(added_end_); }
 void ScoreAssembler::report_until(i64 end) {
   while (reported_end_ < end) {
     const i64 frame = reported_end_++;
-    for (int encode = 0; encode < plan_.encodes && selection_.reports(frame); ++encode) {
+    for (int encode = 0; encode < plan_.encodes && selection_.in_range(frame); ++encode) {
+      if (recent_presences_[frame % recent_frames_][encode] != Presence::paired) continue;
+      add_to_totals(frame, encode);
+      if (!selection_.reports(frame)) continue;
       score_features(frame, encode);
       predict();
       if (sink_) sink_({frame, encode, row_});
@@ -61,9 +66,23 @@ void ScoreAssembler::report_until(i64 end) {
   }
 }
 
+void ScoreAssembler::add_to_totals(i64 frame, int encode) {
+  for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
+    const PlannedMetric& planned = plan_.metrics[metric];
+    if (!planned.serves(encode) || !planned.metric->has_aggregates()) continue;
+    const std::span<const u64> sums =
+        Window(*this, plan_.jobs[planned.job_for(encode)], encode, frame).current();
+    ClipTotals& totals = totals_[encode][metric];
+    ++totals.frames;
+    totals.sums.resize(sums.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) totals.sums[i] += sums[i];
+  }
+}
+
 void ScoreAssembler::score_features(i64 frame, int encode) {
   for (const PlannedMetric& planned : plan_.metrics) {
-    const Window window(*this, plan_.jobs[planned.job_for(encode)], frame);
+    if (!planned.serves(encode)) continue;
+    const Window window(*this, plan_.jobs[planned.job_for(encode)], encode, frame);
     for (std::size_t variant = 0; variant < planned.variants.size(); ++variant) {
       outputs_.clear();
       planned.metric->score(static_cast<int>(variant), window, outputs_);
@@ -88,10 +107,11 @@ void ScoreAssembler::predict() {
 std::vector<Aggregate> ScoreAssembler::aggregates(int encode) const {
   if (encode < 0 || encode >= plan_.encodes) throw Error(ErrorKind::usage, "there is no such encode");
   std::vector<Aggregate> all;
-  for (const PlannedMetric& planned : plan_.metrics) {
-    const ClipTotals& totals = totals_[planned.job_for(encode)];
-    if (totals.frames == 0 || totals.sums.empty()) continue;
-    for (Aggregate& aggregate : planned.metric->aggregates(totals)) all.push_back(std::move(aggregate));
+  for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
+    const ClipTotals& totals = totals_[encode][metric];
+    if (totals.frames == 0) continue;
+    for (Aggregate& aggregate : plan_.metrics[metric].metric->aggregates(totals))
+      all.push_back(std::move(aggregate));
   }
   return all;
 }

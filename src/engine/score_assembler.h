@@ -16,13 +16,20 @@ struct FrameSelection {
   [[nodiscard]] bool reports(i64 frame) const { return in_range(frame) && frame % subsample == 0; }
 };
 
+// Whether an encode has a picture for a frame. Without one, the frame gets no scores for it.
+enum class Presence {
+  paired,
+  unpaired,
+  ended  // for good: its scores are those of a clip that ends before this frame
+};
+
 class ScoreAssembler {
  public:
   // The first call of add() is for `first_frame`.
   ScoreAssembler(const WorkPlan& plan, FrameSelection selection, i64 first_frame, ScoreSink sink);
 
-  // Takes the next frame's sums, and reports the frame that they make final.
-  void add(std::span<const u64> sums);
+  // Takes the next frame's sums and each encode's presence, and reports the frame that they make final.
+  void add(std::span<const u64> sums, std::span<const Presence> presences);
   // Reports the last frames of the clip.
   void finish();
 
@@ -35,6 +42,7 @@ class ScoreAssembler {
     return frame % recent_frames_ * plan_.needs.sums;
   }
   void report_until(i64 end);
+  void add_to_totals(i64 frame, int encode);
   void score_features(i64 frame, int encode);
   void predict();
 
@@ -44,8 +52,11 @@ class ScoreAssembler {
   i64 added_end_;
   i64 reported_end_;
   i64 recent_frames_;
-  std::vector<u64> recent_;         // a ring of the last frames' sums
-  std::vector<ClipTotals> totals_;  // by job; without sums where the metric has no aggregates
+  std::vector<u64> recent_;  // a ring of the last frames' sums
+  std::vector<std::vector<Presence>> recent_presences_;
+  std::vector<i64> ends_;  // by encode
+  std::vector<std::vector<ClipTotals>>
+      totals_;  // by encode and metric; empty where the metric has no aggregates
   std::vector<double> row_;
   std::vector<double> inputs_;
   std::vector<double> outputs_;

@@ -11,6 +11,8 @@
 namespace acuity {
 namespace {
 
+constexpr std::string_view kOutputFolderOption = "heatmaps_path";
+
 std::string_view key_of(const Output& output) { return output.key.empty() ? output.name : output.key; }
 
 struct Provider {
@@ -58,10 +60,15 @@ class Planner {
     }
   }
 
-  WorkPlan run() && {
+  WorkPlan run(std::span<const EncodeOptions> encodes) && {
     request_all();
+    create_metrics(encodes);
     create_jobs();
     add_feature_columns();
+    for (PlannedMetric& planned : plan_.metrics) {
+      planned.columns =
+          std::ranges::find(plan_.metrics, planned.definition, &PlannedMetric::definition)->columns;
+    }
     if (settings_.predict) add_models();
     return std::move(plan_);
   }
@@ -81,6 +88,12 @@ class Planner {
     int metric;
     int variant;
     bool operator==(const Instance&) const = default;
+  };
+
+  struct Wish {
+    Instance instance;
+    OptionValues values;
+    bool of_model = false;
   };
 
   void warn(const std::string& text) { index_among(plan_.warnings, text); }
@@ -115,8 +128,8 @@ class Planner {
   }
 
   Instance request(const MetricDefinition& definition, const OptionValues& values, bool lenient) {
-    const Options options(definition.name, definition.options,
-                          lenient ? known_options(definition, values) : values);
+    const OptionValues accepted = lenient ? known_options(definition, values) : values;
+    const Options options(definition.name, definition.options, accepted);
     auto metric = std::ranges::find(plan_.metrics, &definition, &PlannedMetric::definition);
     if (metric == plan_.metrics.end()) metric = plan_.metrics.insert(metric, {.definition = &definition});
 
@@ -129,6 +142,7 @@ class Planner {
     const Instance instance{static_cast<int>(metric - plan_.metrics.begin()),
                             static_cast<int>(variant - metric->variants.begin())};
     index_among(instances_, instance);
+    wishes_.push_back({instance, accepted});
     return instance;
   }
 
@@ -145,6 +159,7 @@ class Planner {
         for (const auto& [name, value] : overload->second) values[name] = value;
       }
       inputs.push_back(request(definition, values, settings_.lenient_options));
+      wishes_.back().of_model = true;
     }
     for (const auto& [metric, values] : overloads) {
       if (used.contains(metric)) continue;
@@ -155,14 +170,59 @@ class Planner {
     return inputs;
   }
 
+  // A metric's variants with what one encode adds. None if that is nothing.
+  [[nodiscard]] std::optional<std::vector<Options>> variants_for(int metric,
+                                                                 const EncodeOptions& encode) const {
+    const MetricDefinition& definition = *plan_.metrics[metric].definition;
+    const auto additions = encode.model_options.find(definition.name);
+    std::vector<Options> variants;
+    bool differs = false;
+    for (const Wish& wish : wishes_) {
+      if (wish.instance.metric != metric) continue;
+      OptionValues values = wish.values;
+      if (wish.of_model && additions != encode.model_options.end())
+        values.insert(additions->second.begin(), additions->second.end());
+      const auto folder = values.find(kOutputFolderOption);
+      if (folder != values.end() && !folder->second.empty() && !encode.subfolder.empty())
+        folder->second += '/' + encode.subfolder;
+      differs = differs || values != wish.values;
+      const Options options(definition.name, definition.options, values);
+      if (wish.instance.variant == std::ssize(variants)) variants.push_back(options);
+      variants[wish.instance.variant].merge(options);
+    }
+    return differs ? std::optional(variants) : std::nullopt;
+  }
+
+  void create_metrics(std::span<const EncodeOptions> encodes) {
+    for (int metric = 0, requested = static_cast<int>(plan_.metrics.size()); metric < requested; ++metric) {
+      std::vector<std::optional<std::vector<Options>>> own;
+      for (int encode = 0; encode < plan_.encodes; ++encode) {
+        EncodeOptions options = encodes.empty() ? EncodeOptions{} : encodes[encode];
+        if (options.subfolder.empty() && plan_.encodes > 1)
+          options.subfolder = fmt::format("encode_{}", encode + 1);
+        own.push_back(variants_for(metric, options));
+      }
+      const bool shared =
+          std::ranges::none_of(own, [](const auto& variants) { return variants.has_value(); });
+      for (int encode = 0; encode < (shared ? 1 : plan_.encodes); ++encode) {
+        if (encode > 0)
+          plan_.metrics.push_back({plan_.metrics[metric].definition, plan_.metrics[metric].variants});
+        PlannedMetric& planned = encode > 0 ? plan_.metrics.back() : plan_.metrics[metric];
+        if (!shared) planned.only_encode = encode;
+        planned.metric = planned.definition->create(plan_.format, own[encode].value_or(planned.variants));
+      }
+    }
+  }
+
   void create_jobs() {
     Needs& all = plan_.needs;
     std::size_t sums = 0;
     for (PlannedMetric& planned : plan_.metrics) {
-      planned.metric = planned.definition->create(plan_.format, planned.variants);
       const Needs& needs = planned.needs = planned.metric->needs();
       planned.first_job = static_cast<int>(plan_.jobs.size());
-      for (int encode = 0; encode < (needs.distorted.any() ? plan_.encodes : 1); ++encode) {
+      for (int encode = 0; encode < (needs.distorted.any() || planned.only_encode ? plan_.encodes : 1);
+           ++encode) {
+        if (!planned.serves(encode)) continue;
         plan_.jobs.push_back({static_cast<int>(&planned - plan_.metrics.data()), encode, sums,
                               static_cast<std::size_t>(needs.sums)});
         sums += needs.sums;
@@ -257,6 +317,7 @@ class Planner {
   WorkPlan plan_;
   std::vector<Instance> instances_;  // in order of first request
   std::vector<std::vector<Instance>> model_inputs_;
+  std::vector<Wish> wishes_;
 };
 
 void require(bool holds, const char* rule) {
@@ -265,14 +326,15 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
-WorkPlan make_work_plan(const Format& format, const Settings& settings) {
+WorkPlan make_work_plan(const Format& format, const Settings& settings,
+                        std::span<const EncodeOptions> encodes) {
   validate(format);
   require(settings.encodes >= 1, "there must be at least one encode");
   require(settings.subsample >= 1, "the subsampling factor must be at least 1");
   require(settings.threads >= 0, "the number of threads must not be negative");
   require(settings.range.first >= 0 && settings.range.first < settings.range.end,
           "a frame range must start at 0 or later, and end after it starts");
-  return Planner(format, settings).run();
+  return Planner(format, settings).run(encodes);
 }
 
 void check_requests(const Settings& settings) { Planner({}, settings).request_all(); }

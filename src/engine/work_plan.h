@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,15 @@
 
 namespace acuity {
 
+// What sets one encode apart from the others. It changes no column's name.
+struct EncodeOptions {
+  // By metric: options for the inputs of models, where these have none of that name.
+  std::map<std::string, OptionValues, std::less<>> model_options;
+  // For files that a metric writes, below the folder that was asked for. Of several encodes, each is in
+  // "encode_<number from 1>" by default.
+  std::string subfolder;
+};
+
 struct PlannedMetric {
   const MetricDefinition* definition = nullptr;
   std::vector<Options> variants;
@@ -18,9 +28,14 @@ struct PlannedMetric {
   Needs needs;
   std::vector<std::vector<int>> columns;  // of each output of each variant
   int first_job = 0;
+  // Where encodes differ in their options, each has a metric of its own, with the same variants and columns.
+  std::optional<int> only_encode;
 
+  [[nodiscard]] bool serves(int encode) const { return only_encode.value_or(encode) == encode; }
   // The encodes share one job where it reads the reference alone.
-  [[nodiscard]] int job_for(int encode) const { return first_job + (needs.distorted.any() ? encode : 0); }
+  [[nodiscard]] int job_for(int encode) const {
+    return first_job + (needs.distorted.any() && !only_encode ? encode : 0);
+  }
 };
 
 // One metric on one encode: a part of each frame's sums.
@@ -54,8 +69,10 @@ struct WorkPlan {
   std::vector<std::string> warnings;
 };
 
-// Throws Error for settings that are wrong, or that do not suit the format.
-[[nodiscard]] WorkPlan make_work_plan(const Format& format, const Settings& settings);
+// Throws Error for settings that are wrong, or that do not suit the format. `encodes` is empty, or has an
+// entry for each.
+[[nodiscard]] WorkPlan make_work_plan(const Format& format, const Settings& settings,
+                                      std::span<const EncodeOptions> encodes = {});
 
 // Throws for what is wrong with the models and features whatever the format.
 void check_requests(const Settings& settings);
