@@ -37,6 +37,7 @@ add_subdirectory(src/gpu/sycl)
 
 add_subdirectory(src/input)
 add_subdirectory(src/output)
+add_subdirectory(src/comparison)
 add_subdirectory(src/check)
 add_subdirectory(src/cli)
 add_subdirectory(src/libvmaf)

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/request.h"
+#include "comparison/matched_pair.h"
 
 namespace acuity::bench {
 
@@ -42,13 +43,16 @@ double time_frames(double seconds, Push push, Finish finish) {
 }
 
 // Fills `reference` and `distorted` with the next frame.
-void read_frame(InputPair& inputs, const WritablePicture& reference, const WritablePicture& distorted);
+inline void read_frame(MatchedPair& inputs, const WritablePicture& reference,
+                       const WritablePicture& distorted) {
+  if (!inputs.read(reference, distorted)) throw Error(ErrorKind::broken_input, "an input has too few frames");
+}
 
-[[nodiscard]] Timing time_own_engine(const Request& request, InputPair& inputs, bool on_device,
+[[nodiscard]] Timing time_own_engine(const Request& request, MatchedPair& inputs, bool on_device,
                                      double seconds);
 
 // `library` is a libvmaf built with CUDA. It gets device frames as FFmpeg gives them: by a copy of luma.
-[[nodiscard]] Timing time_peer_cuda(const std::string& library, const Request& request, InputPair& inputs,
+[[nodiscard]] Timing time_peer_cuda(const std::string& library, const Request& request, MatchedPair& inputs,
                                     double seconds);
 
 }  // namespace acuity::bench

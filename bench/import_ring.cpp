@@ -30,21 +30,20 @@ void check(int status) {
 }
 
 // The reference, then the distorted picture, of each frame.
-std::deque<test::OwnedImages> upload(test::VulkanOwner& owner, InputPair& inputs) {
-  const Format format = inputs.reference->info().format;
+std::deque<test::OwnedImages> upload(test::VulkanOwner& owner, MatchedPair& inputs) {
+  const Format format = inputs.format();
   const test::Packing packing{true, true,
                               format.chroma == Chroma::yuv420 && format.bits <= 10 &&
                                   owner.can_copy(test::multi_planar_format(format))};
   std::deque<test::OwnedImages> images;
   for (int frame = 0; frame < kDistinctFrames; ++frame) {
-    for (const auto& source : {inputs.reference.get(), inputs.distorted.get()}) {
-      const libvmaf::SharedPicture picture =
-          libvmaf::make_host_picture(format, libvmaf::BlockCache::shared(), false);
-      const PictureLoader load = source->next();
-      if (!load) throw Error(ErrorKind::broken_input, "an input has too few frames");
-      load(picture->planes());
+    const auto make = [&] {
+      return libvmaf::make_host_picture(format, libvmaf::BlockCache::shared(), false);
+    };
+    const std::array pair{make(), make()};
+    read_frame(inputs, pair[0]->planes(), pair[1]->planes());
+    for (const libvmaf::SharedPicture& picture : pair)
       images.emplace_back(owner, picture->view(), format, packing);
-    }
   }
   return images;
 }
@@ -58,7 +57,7 @@ double time_way(const Way& way, test::VulkanOwner& owner, const std::deque<test:
   check(vmaf_vulkan_state_init_shared(&state, owner.handles(), &sharing));
   check(vmaf_vulkan_import_state(vmaf, state));
   VmafModel* model = nullptr;
-  check(vmaf_model_load(&model, nullptr, request.models.at(0).version.c_str()));
+  check(vmaf_model_load(&model, nullptr, request.comparison.models.at(0).version.c_str()));
   check(vmaf_use_features_from_model(vmaf, model));
 
   std::vector<u64> timelines;
@@ -91,7 +90,7 @@ void run(std::span<const std::string> arguments) {
   if (arguments.empty())
     throw Error(ErrorKind::usage, "usage: acuity_bench_import SECONDS [flags of acuity]");
   const Request request = parse_command_line(arguments.subspan(1), false);
-  InputPair inputs = open_pair(request.inputs, [](const std::string&) {});
+  MatchedPair inputs(request.comparison);
   test::VulkanOwner owner(false);
   const std::deque<test::OwnedImages> images = upload(owner, inputs);
   double ring_rate = 0;

@@ -7,14 +7,6 @@
 
 namespace acuity::bench {
 
-void read_frame(InputPair& inputs, const WritablePicture& reference, const WritablePicture& distorted) {
-  const PictureLoader load_reference = inputs.reference->next();
-  const PictureLoader load_distorted = inputs.distorted->next();
-  if (!load_reference || !load_distorted) throw Error(ErrorKind::broken_input, "an input has too few frames");
-  load_reference(reference);
-  load_distorted(distorted);
-}
-
 namespace {
 
 Timing run(const std::vector<std::string>& arguments) {
@@ -23,7 +15,7 @@ Timing run(const std::vector<std::string>& arguments) {
   const std::string& mode = arguments[0];
   const double seconds = std::stod(arguments[1]);
   const Request request = parse_command_line(std::span(arguments).subspan(2), false);
-  InputPair inputs = open_pair(request.inputs, [](const std::string&) {});
+  MatchedPair inputs(request.comparison);
   if (mode == "host" || mode == "device") return time_own_engine(request, inputs, mode == "device", seconds);
   return time_peer_cuda(mode, request, inputs, seconds);
 }

@@ -1,14 +1,14 @@
 #include "bench.h"
-#include "cli/run.h"
+#include "comparison/models.h"
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
 
 namespace acuity::bench {
 
-Timing time_own_engine(const Request& request, InputPair& inputs, bool on_device, double seconds) {
-  const Format format = inputs.reference->info().format;
-  Settings settings = request.settings;
-  settings.models = load_models(request);
+Timing time_own_engine(const Request& request, MatchedPair& inputs, bool on_device, double seconds) {
+  const Format format = inputs.format();
+  Settings settings = request.comparison.settings;
+  for (const ModelRequest& model : request.comparison.models) settings.models.push_back(load_model(model));
   const std::shared_ptr<gpu::Device> device =
       on_device ? open_gpu(settings.backend, settings.device) : nullptr;
   std::vector<std::vector<std::byte>> host_frames;

@@ -68,8 +68,8 @@ class Library {
 };
 
 // The reference's luma, then the distorted picture's, for each frame.
-std::vector<u64> upload_luma(const Library& cuda, InputPair& inputs, std::size_t row_bytes) {
-  const Format format = inputs.reference->info().format;
+std::vector<u64> upload_luma(const Library& cuda, MatchedPair& inputs, std::size_t row_bytes) {
+  const Format format = inputs.format();
   const std::size_t bytes = row_bytes * format.height;
   std::vector<std::byte> host(2 * bytes);
   const auto luma = [&](int side) {
@@ -87,7 +87,8 @@ std::vector<u64> upload_luma(const Library& cuda, InputPair& inputs, std::size_t
 
 }  // namespace
 
-Timing time_peer_cuda(const std::string& library, const Request& request, InputPair& inputs, double seconds) {
+Timing time_peer_cuda(const std::string& library, const Request& request, MatchedPair& inputs,
+                      double seconds) {
   const Library cuda("libcuda.so.1");
   const Library peer(library);
   void* const none = nullptr;
@@ -96,7 +97,7 @@ Timing time_peer_cuda(const std::string& library, const Request& request, InputP
   cuda.call("cuDevicePrimaryCtxRetain", &cuda_context, 0);
   cuda.call("cuCtxSetCurrent", cuda_context);
 
-  const Format format = inputs.reference->info().format;
+  const Format format = inputs.format();
   const std::size_t row_bytes = static_cast<std::size_t>(format.width) * format.sample_bytes();
   const std::vector<u64> planes = upload_luma(cuda, inputs, row_bytes);
 
@@ -110,7 +111,7 @@ Timing time_peer_cuda(const std::string& library, const Request& request, InputP
   peer.call("vmaf_cuda_preallocate_pictures", context,
             PeerPool{static_cast<unsigned>(format.width), static_cast<unsigned>(format.height),
                      static_cast<unsigned>(format.bits), kYuv420, kDevicePictures});
-  for (const ModelRequest& wanted : request.models) {
+  for (const ModelRequest& wanted : request.comparison.models) {
     void* model = nullptr;
     PeerModelConfiguration configuration{wanted.settings.name.c_str(), 0};
     peer.call("vmaf_model_load", &model, &configuration, wanted.version.c_str());

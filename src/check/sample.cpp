@@ -1,9 +1,5 @@
 #include "check/sample.h"
 
-#include <fmt/core.h>
-
-#include "acuity/error.h"
-
 namespace acuity::check {
 namespace {
 
@@ -38,20 +34,11 @@ std::vector<FeatureRequest> gpu_features() {
   return features;
 }
 
-Sample read_sample(InputPair& inputs, std::int64_t frame_limit) {
-  Sample sample{.format = inputs.reference->info().format, .features = gpu_features()};
-  const auto read = [&sample](Source& source, StoredPicture& picture) {
-    const PictureLoader load = source.next();
-    if (load) {
-      load(picture.writable());
-    } else if (sample.frames.empty()) {
-      throw Error(ErrorKind::broken_input, fmt::format("{} has no frames to score", source.info().name));
-    }
-    return load != nullptr;
-  };
+Sample read_sample(MatchedPair& inputs, std::int64_t frame_limit) {
+  Sample sample{.format = inputs.format(), .features = gpu_features()};
   while (std::ssize(sample.frames) < frame_limit) {
     StoredFrame frame{StoredPicture(sample.format), StoredPicture(sample.format)};
-    if (!read(*inputs.reference, frame.reference) || !read(*inputs.distorted, frame.distorted)) break;
+    if (!inputs.read(frame.reference.writable(), frame.distorted.writable())) break;
     sample.frames.push_back(std::move(frame));
   }
   return sample;

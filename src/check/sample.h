@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "acuity/features.h"
-#include "input/input_pair.h"
+#include "comparison/matched_pair.h"
 
 namespace acuity::check {
 
@@ -37,6 +37,6 @@ struct Sample {
 [[nodiscard]] std::vector<FeatureRequest> gpu_features();
 
 // The first frames of a pair, with gpu_features(). Throws ErrorKind::broken_input if there are none.
-[[nodiscard]] Sample read_sample(InputPair& inputs, std::int64_t frame_limit);
+[[nodiscard]] Sample read_sample(MatchedPair& inputs, std::int64_t frame_limit);
 
 }  // namespace acuity::check

@@ -1,7 +1,7 @@
 add_library(acuity_cli STATIC
-  check_command.cpp command.cpp command_line.cpp console.cpp feed.cpp flags.cpp listings.cpp presets.cpp
+  check_command.cpp command.cpp command_line.cpp console.cpp flags.cpp listings.cpp log_names.cpp presets.cpp
   request_strings.cpp run.cpp)
-target_link_libraries(acuity_cli PUBLIC acuity_check acuity_input acuity_output)
+target_link_libraries(acuity_cli PUBLIC acuity_check acuity_comparison)
 
 add_executable(acuity_command main.cpp)
 set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)

@@ -34,8 +34,8 @@ a device fails, or if there is no device.
 
 int run_check_command(std::span<const std::string> arguments, Console& console) {
   const Draft draft = parse_some_flags(arguments, kCheckFlags);
-  const Request& request = draft.request;
-  if (request.action == Action::help) {
+  const ComparisonRequest& request = draft.request.comparison;
+  if (draft.request.action == Action::help) {
     Console::print(kCheckHelp);
     return 0;
   }
@@ -46,8 +46,8 @@ int run_check_command(std::span<const std::string> arguments, Console& console) 
   check::Scope scope{.backend = request.settings.backend, .device = request.settings.device};
   if (draft.reference) {
     const WarningSink warn = [&console](const std::string& text) { console.warning(text); };
-    InputPair inputs = open_pair(request.inputs, warn);
-    scope.samples.push_back(check::read_sample(inputs, request.inputs.frame_limit.value_or(kCheckedFrames)));
+    MatchedPair inputs(request, warn);
+    scope.samples.push_back(check::read_sample(inputs, request.frame_limit.value_or(kCheckedFrames)));
   }
   const check::Report report = check::run(std::move(scope));
   Console::print(draft.log_format ? check::as_json(report) : check::as_table(report));

@@ -25,16 +25,17 @@ int exit_code(ErrorKind kind) {
   return kind == ErrorKind::broken_input || kind == ErrorKind::unsupported ? kCannotScore : kCannotSetUp;
 }
 
-void perform(const Request& request, std::string_view program, Console& console) {
+// Returns the exit code.
+int perform(const Request& request, std::string_view program, Console& console) {
   switch (request.action) {
     case Action::score:
-      run_scoring(request, console);
+      if (const std::optional<ErrorKind> failure = run_scoring(request, console)) return exit_code(*failure);
       break;
     case Action::help:
       Console::print(help_text(program));
       break;
     case Action::version:
-      console.note(request.as_libvmaf
+      console.note(request.comparison.as_libvmaf
                        ? fmt::format("{}\n", kLibvmafVersion)
                        : fmt::format("acuity {} (scores as libvmaf {})\n", version(), kLibvmafVersion));
       break;
@@ -48,6 +49,7 @@ void perform(const Request& request, std::string_view program, Console& console)
       Console::print(describe_models(list_models()));
       break;
   }
+  return 0;
 }
 
 }  // namespace
@@ -60,8 +62,7 @@ int run_command(const std::vector<std::string>& arguments) {
     const auto flags = std::span(arguments).subspan(arguments.empty() ? 0 : 1);
     if (!as_libvmaf && !flags.empty() && flags[0] == "check")
       return run_check_command(flags.subspan(1), console);
-    perform(parse_command_line(flags, as_libvmaf), program, console);
-    return 0;
+    return perform(parse_command_line(flags, as_libvmaf), program, console);
   } catch (const Error& error) {
     console.error(error.what());
     if (error.kind() == ErrorKind::usage) {

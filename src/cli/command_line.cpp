@@ -51,16 +51,19 @@ class FlagReader {
     while (draft.request.action == Action::score) {
       const int code = getopt_long(count, pointers.data(), letters_.c_str(), options_.data(), nullptr);
       if (code == -1) break;
+      if (code == kNoFlag) {
+        draft.files.emplace_back(optarg);
+        continue;
+      }
       if (code == ':') throw missing_value(*flags_.at(optopt));
       if (code == '?') throw unknown_flag(optopt, pointers[optind - 1]);
       apply(*flags_.at(code), optarg != nullptr ? optarg : "", draft);
     }
-    if (draft.request.action == Action::score && optind < count) {
-      throw usage_error(fmt::format("'{}' belongs to no flag", pointers[optind]));
-    }
+    draft.files.insert(draft.files.end(), arguments.begin() + optind, arguments.end());  // after "--"
   }
 
  private:
+  static constexpr int kNoFlag = 1;
   static constexpr int kFirstLongCode = 256;  // above every letter
 
   void add_spellings(const Flag& flag, int code) {
@@ -114,28 +117,45 @@ class FlagReader {
 
   std::map<int, const Flag*> flags_;  // by the code that getopt_long returns
   std::map<std::string, int> spellings_;
-  std::string letters_ = "+:";  // keep the order of arguments, and print no messages
+  std::string letters_ = "-:";  // keep the order of arguments, and print no messages
   std::vector<option> options_;
 };
 
 // None for the standard stream.
 std::optional<std::string> file_path(const std::string& argument, const Request& request) {
-  if (argument == "-" && !request.as_libvmaf) return std::nullopt;
+  if (argument == "-" && !request.comparison.as_libvmaf) return std::nullopt;
   return argument;
 }
 
 void settle_inputs(Draft& draft) {
+  ComparisonRequest& inputs = draft.request.comparison;
+  std::span<const std::string> files = draft.files;
+  if (!files.empty() && (draft.distorted || inputs.as_libvmaf)) {
+    throw usage_error(
+        fmt::format("'{}' belongs to no flag{}", files.front(),
+                    inputs.as_libvmaf ? "" : "; to score several encodes, list them all without -d"));
+  }
+  if (!draft.reference && !files.empty()) {
+    draft.reference = files.front();
+    files = files.subspan(1);
+  }
+  if (draft.distorted) files = {&*draft.distorted, 1};
   if (!draft.reference) throw usage_error("the reference video is missing: give -r FILE");
-  if (!draft.distorted) throw usage_error("the distorted video is missing: give -d FILE");
-  PairRequest& inputs = draft.request.inputs;
+  if (files.empty()) throw usage_error("the distorted video is missing: give -d FILE");
   inputs.reference.path = file_path(*draft.reference, draft.request);
-  inputs.distorted.path = file_path(*draft.distorted, draft.request);
-  if (!inputs.reference.path && !inputs.distorted.path) {
+  for (const std::string& file : files)
+    inputs.encodes.push_back({file_path(file, draft.request), draft.distorted_skipped});
+  if (std::ranges::count(inputs.encodes, false,
+                         [](const InputRequest& input) { return input.path.has_value(); }) +
+          (inputs.reference.path ? 0 : 1) >
+      1) {
     throw usage_error("only one of the videos can come from standard input");
   }
+  // libvmaf has neither of these flags, so there are no numbers of its own to keep.
+  inputs.matching.convert = !inputs.as_libvmaf || inputs.matching.display || inputs.matching.least_bits > 8;
 
   if (draft.width && draft.height && draft.chroma && draft.bits) {
-    inputs.raw_format = Format{*draft.width, *draft.height, *draft.bits, *draft.chroma};
+    inputs.open.raw_format = Format{*draft.width, *draft.height, *draft.bits, *draft.chroma};
   } else if (draft.width || draft.height || draft.chroma || draft.bits) {
     throw usage_error(fmt::format("raw video also needs{}{}{}{}; Y4M needs none of -w, -h, -p and -b",
                                   draft.width ? "" : " --width", draft.height ? "" : " --height",
@@ -143,7 +163,7 @@ void settle_inputs(Draft& draft) {
   }
 }
 
-void settle_models(Request& request) {
+void settle_models(ComparisonRequest& request) {
   if (request.models.empty() && request.settings.predict) {
     request.models.push_back({.version = std::string(kDefaultModel)});
   }
@@ -160,7 +180,7 @@ void settle_models(Request& request) {
 }
 
 void settle_backend(Draft& draft) {
-  Settings& settings = draft.request.settings;
+  Settings& settings = draft.request.comparison.settings;
   for (const auto& [backend, device] : draft.named_devices) {
     const std::string flag = fmt::format("--{}_device", to_string(backend));
     if (settings.backend != Backend::automatic && settings.backend != backend) {
@@ -190,11 +210,16 @@ LogFormat format_by_extension(const std::string& path) {
 
 void settle_log(Draft& draft) {
   Request& request = draft.request;
+  request.comparison.keep_rows = draft.output.has_value();
   if (draft.output) {
-    const LogFormat usual = request.as_libvmaf ? LogFormat::xml : format_by_extension(*draft.output);
+    const LogFormat usual =
+        request.comparison.as_libvmaf ? LogFormat::xml : format_by_extension(*draft.output);
     request.log = {file_path(*draft.output, request), draft.log_format.value_or(usual)};
-  } else if (draft.log_format && !request.as_libvmaf) {
-    request.warnings.emplace_back("no log is written without --output; '-o -' prints it");
+    if (!request.log->path && request.comparison.encodes.size() > 1) {
+      throw usage_error("several encodes need a log each; give --output a file name, such as '{name}.json'");
+    }
+  } else if (draft.log_format && !request.comparison.as_libvmaf) {
+    request.comparison.warnings.emplace_back("no log is written without --output; '-o -' prints it");
   }
 }
 
@@ -212,20 +237,22 @@ std::string flag_help(const Flag& flag) {
 }
 
 std::string usage_line(std::string_view program) {
-  return fmt::format("Usage: {} [options] -r REFERENCE -d DISTORTED\n", program);
+  if (program == "vmaf") return "Usage: vmaf [options] -r REFERENCE -d DISTORTED\n";
+  return fmt::format(
+      "Usage: {0} [options] REFERENCE ENCODE...\n       {0} [options] -r REFERENCE -d DISTORTED\n", program);
 }
 
 }  // namespace
 
 Request parse_command_line(std::span<const std::string> arguments, bool as_libvmaf) {
   Draft draft;
-  draft.request.as_libvmaf = as_libvmaf;
-  draft.request.settings.lenient_options = as_libvmaf;
+  draft.request.comparison.as_libvmaf = as_libvmaf;
+  draft.request.comparison.settings.lenient_options = as_libvmaf;
   static const FlagReader reader;
   reader.read({arguments.begin(), arguments.end()}, draft);
   if (draft.request.action == Action::score) {
     settle_inputs(draft);
-    settle_models(draft.request);
+    settle_models(draft.request.comparison);
     settle_backend(draft);
     settle_log(draft);
   }
@@ -236,8 +263,9 @@ Draft parse_some_flags(std::span<const std::string> arguments, std::span<const s
   Draft draft;
   FlagReader(names).read({arguments.begin(), arguments.end()}, draft);
   if (draft.request.action != Action::score) return draft;
+  if (!draft.files.empty()) throw usage_error(fmt::format("'{}' belongs to no flag", draft.files.front()));
   if (draft.reference || draft.distorted || draft.width || draft.height || draft.chroma || draft.bits ||
-      draft.request.inputs.frame_limit) {
+      draft.request.comparison.frame_limit) {
     settle_inputs(draft);
   }
   settle_backend(draft);

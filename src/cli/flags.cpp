@@ -1,12 +1,14 @@
 #include "cli/flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <climits>
 #include <cstdlib>
+#include <sstream>
 
 #include "cli/presets.h"
 #include "cli/request_strings.h"
@@ -61,12 +63,61 @@ Precision parse_precision(Value text) {
 void set_backend(Draft& draft, Value text) {
   const std::optional<Backend> backend = parse_backend(text);
   if (!backend) throw Error(ErrorKind::usage, "it must be auto, cpu, cuda, vulkan, hip or sycl");
-  draft.request.settings.backend = *backend;
+  draft.request.comparison.settings.backend = *backend;
 }
 
 void set_frame_limit(Draft& draft, Value text) {
   const std::uint32_t limit = parse_uint(text);
-  draft.request.inputs.frame_limit = limit == 0 ? std::nullopt : std::optional<std::int64_t>(limit);
+  draft.request.comparison.frame_limit = limit == 0 ? std::nullopt : std::optional<std::int64_t>(limit);
+}
+
+// Decimal, since 0100 in a range or a size is meant as a hundred.
+std::optional<std::int64_t> parse_decimal(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size() || value < 0) return std::nullopt;
+  return value;
+}
+
+void set_range(Draft& draft, Value text) {
+  const std::size_t colon = text.find(':');
+  const auto bound = [](Value part, std::int64_t usual) {
+    return part.empty() ? usual : parse_decimal(part).value_or(-1);
+  };
+  const FrameRange whole;
+  const FrameRange range{bound(text.substr(0, colon), whole.first), bound(text.substr(colon + 1), whole.end)};
+  if (colon == std::string::npos || range.first < 0 || range.end <= range.first) {
+    throw Error(ErrorKind::usage, "it must be FIRST:END, such as 100:200 or 100:, with END after FIRST");
+  }
+  draft.request.comparison.settings.range = range;
+}
+
+void set_display(Draft& draft, Value text) {
+  const std::size_t cross = text.find_first_of("xX");
+  const std::int64_t width = parse_decimal(text.substr(0, cross)).value_or(0);
+  const std::int64_t height = parse_decimal(text.substr(cross + 1)).value_or(0);
+  if (cross == std::string::npos || std::min(width, height) < 1 || std::max(width, height) > kMaxSide) {
+    throw Error(ErrorKind::usage,
+                fmt::format("it must be WIDTHxHEIGHT, such as 1920x1080, each 1 to {}", kMaxSide));
+  }
+  draft.request.comparison.matching.display = {static_cast<int>(width), static_cast<int>(height)};
+}
+
+// The place of `text` among `words`.
+int parse_choice(Value text, std::span<const std::string_view> words) {
+  const auto word = std::ranges::find(words, text);
+  if (word == words.end())
+    throw Error(ErrorKind::usage, fmt::format("it must be one of {}", fmt::join(words, ", ")));
+  return static_cast<int>(word - words.begin());
+}
+
+constexpr std::array<std::string_view, 3> kPairByWords{"auto", "frame", "time"};
+constexpr std::array<std::string_view, 3> kAlignWords{"off", "warn", "auto"};
+
+void add_protocols(Draft& draft, Value text) {
+  std::istringstream list(text);
+  for (std::string name; std::getline(list, name, ',');)
+    draft.request.comparison.open.protocols.push_back(name);
 }
 
 template <LogFormat format>
@@ -92,7 +143,7 @@ void name_device(Draft& draft, Value index) {
 constexpr bool kAddition = false;  // for Flag::in_libvmaf
 
 constexpr std::array kInputFlags{
-    Flag{"reference", 'r', "FILE", "the original video: Y4M or raw, a file or a pipe",
+    Flag{"reference", 'r', "FILE", "the original video: a container, an image, Y4M\nor raw; a file or a pipe",
          [](Draft& d, Value v) { d.reference = v; }},
     Flag{"distorted", 'd', "FILE", "the video to judge", [](Draft& d, Value v) { d.distorted = v; }},
     Flag{"width", 'w', "N", "of raw video",
@@ -104,12 +155,41 @@ constexpr std::array kInputFlags{
     Flag{"bitdepth", 'b', "N", "of raw video: 8 to 16",
          [](Draft& d, Value v) { d.bits = parse_within(v, 8, 16); }},
     Flag{"frame_skip_ref", 0, "N", "drop the reference's first N frames",
-         [](Draft& d, Value v) { d.request.inputs.reference.skipped_frames = parse_uint(v); }},
+         [](Draft& d, Value v) { d.request.comparison.reference.skipped_frames = parse_uint(v); }},
     Flag{"frame_skip_dist", 0, "N", "drop the distorted video's first N frames",
-         [](Draft& d, Value v) { d.request.inputs.distorted.skipped_frames = parse_uint(v); }},
+         [](Draft& d, Value v) { d.distorted_skipped = parse_uint(v); }},
     Flag{"frame_cnt", 0, "N", "stop after N frames", set_frame_limit},
     Flag{"subsample", 0, "N", "score every Nth frame",
-         [](Draft& d, Value v) { d.request.settings.subsample = parse_clamped(v, 1, INT_MAX); }},
+         [](Draft& d, Value v) { d.request.comparison.settings.subsample = parse_clamped(v, 1, INT_MAX); }},
+    Flag{"frames", 0, "FIRST:END", "score only these frames, END excluded, exactly\nas the whole run would",
+         set_range, kAddition},
+    Flag{"allow_protocols", 0, "LIST", "also open addresses, such as with https,tls,tcp", add_protocols,
+         kAddition},
+};
+
+constexpr std::array kMatchingFlags{
+    Flag{"display", 0, "WxH", "score at this size, not at the reference's", set_display, kAddition},
+    Flag{"scaler", 0, "NAME", "bicubic (the default), bilinear, lanczos,\nspline, area or neighbor",
+         [](Draft& d, Value v) {
+           d.request.comparison.matching.scaler = kScalers.at(parse_choice(v, kScalers));
+         },
+         kAddition},
+    Flag{"score_bitdepth", 0, "N", "score at N bits or more; 10 suits VMAF v1",
+         [](Draft& d, Value v) { d.request.comparison.matching.least_bits = parse_within(v, 8, 16); },
+         kAddition},
+    Flag{"pair_by", 0, "RULE", "frame, time, or auto (the default): by time if\nthe frame rates differ",
+         [](Draft& d, Value v) {
+           d.request.comparison.pair_by = static_cast<PairBy>(parse_choice(v, kPairByWords));
+         },
+         kAddition},
+    Flag{"align", 0, "MODE",
+         "on an offset, dropped or repeated frames: warn\n(the default), auto (follow them), or off",
+         [](Draft& d, Value v) {
+           d.request.comparison.align = static_cast<Align>(parse_choice(v, kAlignWords));
+         },
+         kAddition},
+    Flag{"strict", 0, "", "make every warning an error",
+         [](Draft& d, Value) { d.request.comparison.strict = true; }, kAddition},
 };
 
 constexpr std::array kScoreFlags{
@@ -118,19 +198,23 @@ constexpr std::array kScoreFlags{
          "then any of :name=NAME :disable_clip\n"
          ":enable_transform :disable_transform\n"
          ":METRIC.OPTION=VALUE; may be repeated",
-         [](Draft& d, Value v) { d.request.models.push_back(parse_model_string(v, d.request.warnings)); }},
-    Flag{"feature", 0, "FEATURE", "METRIC[=OPTION=VALUE[:OPTION=VALUE...]];\nmay be repeated",
-         [](Draft& d, Value v) { d.request.settings.features.push_back(parse_feature_string(v)); }},
+         [](Draft& d, Value v) {
+           d.request.comparison.models.push_back(parse_model_string(v, d.request.comparison.warnings));
+         }},
+    Flag{
+        "feature", 0, "FEATURE", "METRIC[=OPTION=VALUE[:OPTION=VALUE...]];\nmay be repeated",
+        [](Draft& d, Value v) { d.request.comparison.settings.features.push_back(parse_feature_string(v)); }},
     Flag{"aom_ctc", 0, "VERSION", "AOM's common test conditions: v1.0 to v7.0",
-         [](Draft& d, Value v) { add_aom_ctc(v, d.request); }},
+         [](Draft& d, Value v) { add_aom_ctc(v, d.request.comparison); }},
     Flag{"nflx_ctc", 0, "VERSION", "Netflix's common test conditions: v1.0",
-         [](Draft& d, Value v) { add_nflx_ctc(v, d.request); }},
+         [](Draft& d, Value v) { add_nflx_ctc(v, d.request.comparison); }},
     Flag{"no_prediction", 'n', "", "features only: no default model, no model scores",
-         [](Draft& d, Value) { d.request.settings.predict = false; }},
+         [](Draft& d, Value) { d.request.comparison.settings.predict = false; }},
 };
 
 constexpr std::array kOutputFlags{
-    Flag{"output", 'o', "FILE", "write a log of every frame's scores",
+    Flag{"output", 'o', "FILE",
+         "write a log of every frame's scores; for several\nencodes, {name} stands for each one's name",
          [](Draft& d, Value v) { d.output = v; }},
     Flag{"xml", 0, "", "log as XML", set_log_format<LogFormat::xml>},
     Flag{"json", 0, "", "log as JSON", set_log_format<LogFormat::json>},
@@ -146,17 +230,18 @@ constexpr std::array kOutputFlags{
 constexpr std::array kProcessorFlags{
     Flag{"backend", 0, "NAME", "auto (the default), cpu, cuda, vulkan, hip or sycl", set_backend, kAddition},
     Flag{"device", 0, "N", "the back end's device; see --list_devices",
-         [](Draft& d, Value v) { d.request.settings.device = parse_within(v, 0, INT_MAX); }, kAddition},
+         [](Draft& d, Value v) { d.request.comparison.settings.device = parse_within(v, 0, INT_MAX); },
+         kAddition},
     Flag{"vulkan_device", 0, "N", "short for --backend vulkan --device N", name_device<Backend::vulkan>,
          kAddition},
     Flag{"hip_device", 0, "N", "the same for hip", name_device<Backend::hip>, kAddition},
     Flag{"sycl_device", 0, "N", "the same for sycl", name_device<Backend::sycl>, kAddition},
     Flag{"threads", 0, "N", "default: all allowed cores",
-         [](Draft& d, Value v) { d.request.settings.threads = parse_clamped(v, 1, kMaxThreads); }},
+         [](Draft& d, Value v) { d.request.comparison.settings.threads = parse_clamped(v, 1, kMaxThreads); }},
     Flag{"cpumask", 0, "BITS",
          "turn instruction sets off: 1 SSE2 or NEON,\n2 SSSE3, 4 SSE4.1, 8 AVX2, 16 AVX-512,\n32 AVX-512 "
          "ICL, -1 all",
-         [](Draft& d, Value v) { d.request.settings.cpu_mask = parse_uint(v); }},
+         [](Draft& d, Value v) { d.request.comparison.settings.cpu_mask = parse_uint(v); }},
     Flag{"gpumask", 0, "BITS", "if not 0, auto means the CPU",
          [](Draft& d, Value v) { d.gpu_masked = parse_uint(v) != 0; }},
     Flag{"no_cuda", 0, "", "forbid CUDA; auto then means the CPU", forbid<Backend::cuda>, kAddition},
@@ -174,9 +259,10 @@ constexpr std::array kInformationFlags{
     Flag{"help", 0, "", "print this text", set_action<Action::help>, kAddition},
 };
 
-constexpr std::array kGroups{FlagGroup{"Input", kInputFlags}, FlagGroup{"Scores", kScoreFlags},
-                             FlagGroup{"Output", kOutputFlags}, FlagGroup{"Processors", kProcessorFlags},
-                             FlagGroup{"Information", kInformationFlags}};
+constexpr std::array kGroups{
+    FlagGroup{"Input", kInputFlags},          FlagGroup{"Matching", kMatchingFlags},
+    FlagGroup{"Scores", kScoreFlags},         FlagGroup{"Output", kOutputFlags},
+    FlagGroup{"Processors", kProcessorFlags}, FlagGroup{"Information", kInformationFlags}};
 
 }  // namespace
 

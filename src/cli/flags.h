@@ -15,8 +15,10 @@ namespace acuity {
 // A request, and the flags whose meaning depends on others and is settled once all are read.
 struct Draft {
   Request request;
+  std::vector<std::string> files;  // the arguments that belong to no flag
   std::optional<std::string> reference;
   std::optional<std::string> distorted;
+  std::int64_t distorted_skipped = 0;
   std::optional<int> width;
   std::optional<int> height;
   std::optional<Chroma> chroma;

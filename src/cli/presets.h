@@ -3,11 +3,11 @@
 
 #include <string_view>
 
-#include "cli/request.h"
+#include "comparison/comparison.h"
 
 namespace acuity {
 
-void add_aom_ctc(std::string_view version, Request& request);
-void add_nflx_ctc(std::string_view version, Request& request);
+void add_aom_ctc(std::string_view version, ComparisonRequest& request);
+void add_nflx_ctc(std::string_view version, ComparisonRequest& request);
 
 }  // namespace acuity

@@ -1,123 +1,97 @@
 #include "cli/run.h"
 
-#include <chrono>
+#include <algorithm>
+#include <set>
 
-#include "cli/feed.h"
+#include "cli/log_names.h"
 #include "output/log_file.h"
 #include "output/summary.h"
 
 namespace acuity {
 namespace {
 
-std::optional<LogFile> check_log(const Request& request) {
-  if (!request.log) return std::nullopt;
-  std::vector<std::string> inputs{request.inputs.reference.path.value_or("/dev/stdin"),
-                                  request.inputs.distorted.path.value_or("/dev/stdin")};
-  for (const ModelRequest& model : request.models) inputs.push_back(model.path);
-  return LogFile(request.log->path, inputs);
+// One for each encode, or none.
+std::vector<LogFile> check_logs(const Request& request) {
+  if (!request.log) return {};
+  const ComparisonRequest& comparison = request.comparison;
+  std::vector<std::string> inputs{comparison.reference.path.value_or("/dev/stdin")};
+  for (const InputRequest& encode : comparison.encodes) inputs.push_back(encode.path.value_or("/dev/stdin"));
+  for (const ModelRequest& model : comparison.models) inputs.push_back(model.path);
+  if (!request.log->path) return {LogFile(std::nullopt, inputs)};
+  std::vector<LogFile> logs;
+  for (const std::string& path : paths_for_encodes(*request.log->path, comparison.encodes))
+    logs.emplace_back(path, inputs);
+  return logs;
 }
 
-// Grey video is scored as 4:2:0 with neutral chroma, which would give a metric of colour nothing to see.
-// A scorer for the true format refuses such a metric, and says why.
-void refuse_colour_metrics(Format format, const Settings& settings) {
-  format.chroma = Chroma::grey;
-  const Scorer trial(format, settings, [](const FrameScores&) {});
-}
-
-std::string message_of(const std::exception_ptr& failure) {
-  try {
-    std::rethrow_exception(failure);
-  } catch (const std::exception& error) {
-    return error.what();
+Comparison compare_aloud(const Request& request, Console& console) {
+  ComparisonObserver observer{
+      .on_warning = [&console](const std::string& message) { console.warning(message); }};
+  if (!request.quiet) {
+    observer.on_progress = [&console](std::int64_t frames, std::optional<std::int64_t> total) {
+      if (frames == 1) console.start_progress(total);
+      console.show_progress(frames);
+    };
   }
-}
-
-// Fills `result`, and returns what ended the run early.
-std::exception_ptr score(const Request& request, const std::vector<Model>& models, Console& console,
-                         RunResult& result) {
-  const WarningSink warn = [&](const std::string& message) {
-    console.warning(message);
-    result.warnings.push_back(message);
-  };
-  for (const std::string& warning : request.warnings) warn(warning);
-
-  InputPair inputs = open_pair(request.inputs, warn);
-  result.format = inputs.reference->info().format;
-  Settings settings = request.settings;
-  settings.models = models;
-  settings.expected_frames = inputs.expected_frames;
-  if (inputs.grey && !request.as_libvmaf) refuse_colour_metrics(result.format, settings);
-
-  Scorer scorer(result.format, std::move(settings), [&](const FrameScores& scores) {
-    result.scores.add(scores.frame, scores.values);
-    console.show_progress(scores.frame + 1);
-  });
-  std::vector<std::string> names;
-  for (const Column& column : scorer.columns()) names.push_back(column.name);
-  result.scores = ScoreTable(names, request.log.has_value());
-  for (const std::string& warning : scorer.warnings()) warn(warning);
-
-  if (!request.quiet) console.start_progress(inputs.expected_frames);
-  const auto start = std::chrono::steady_clock::now();
-  const FeedResult fed = feed(request.inputs, inputs, scorer, warn);
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  Comparison comparison = compare(request.comparison, observer);
   console.clear_progress();
-
-  result.fps = static_cast<double>(fed.frames) / elapsed.count();
-  result.aggregates = scorer.aggregates();
-  result.device = scorer.device();
-  result.metrics_on_cpu = scorer.metrics_on_cpu();
-  if (fed.failure) result.failure = message_of(fed.failure);
-  return fed.failure;
+  return comparison;
 }
 
-std::string summary_of(const Request& request, std::span<const Model> models, const RunResult& result) {
-  const bool predict = request.settings.predict;
-  return summarise(result, predict ? models : std::span<const Model>(),
-                   {.precision = request.precision,
-                    .features = !predict || !request.settings.features.empty(),
-                    .details = !request.quiet});
+// With nothing to log, an older log is worth more than an empty one.
+bool has_scores(const RunResult& result) { return !result.failure || result.scores.rows() > 0; }
+
+std::string summary_of(const Request& request, const Comparison& comparison) {
+  if (std::ranges::none_of(comparison.results, has_scores)) return {};
+  const Settings& settings = request.comparison.settings;
+  const std::span<const Model> models = settings.predict ? comparison.models : std::span<const Model>();
+  const SummaryStyle style{.precision = request.precision,
+                           .features = !settings.predict || !settings.features.empty(),
+                           .details = !request.quiet};
+  if (comparison.results.size() == 1) return summarise(comparison.results.front(), models, style);
+  std::vector<std::string> names;
+  for (const InputRequest& encode : request.comparison.encodes) names.push_back(encode.path.value_or("-"));
+  return summarise_ladder(comparison.results, names, models, style);
+}
+
+// Returns the failures.
+std::vector<Error> write_logs(const Request& request, std::span<const LogFile> logs,
+                              std::span<const RunResult> results) {
+  std::vector<Error> failures;
+  for (std::size_t i = 0; i < logs.size(); ++i) {
+    if (!has_scores(results[i])) continue;
+    try {
+      logs[i].write(
+          [&](const TextSink& sink) { write_log(results[i], request.log->format, request.precision, sink); });
+    } catch (const Error& error) {
+      failures.push_back(error);
+    }
+  }
+  return failures;
 }
 
 }  // namespace
 
-std::vector<Model> load_models(const Request& request) {
-  std::vector<Model> models;
-  models.reserve(request.models.size());
-  for (const ModelRequest& model : request.models) {
-    models.push_back(model.version.empty() ? Model::from_file(model.path, model.settings)
-                                           : Model::builtin(model.version, model.settings));
-  }
-  return models;
-}
+std::optional<ErrorKind> run_scoring(const Request& request, Console& console) {
+  const std::vector<LogFile> logs = check_logs(request);
+  const Comparison comparison = compare_aloud(request, console);
+  std::vector<Error> failures = write_logs(request, logs, comparison.results);
 
-void run_scoring(const Request& request, Console& console) {
-  const std::optional<LogFile> log = check_log(request);
-  const std::vector<Model> models = load_models(request);
-  RunResult result;
-  const std::exception_ptr failure = score(request, models, console, result);
-  // With nothing to log, an older log is worth more than an empty one.
-  if (failure && result.scores.rows() == 0) std::rethrow_exception(failure);
+  const std::string summary = summary_of(request, comparison);
+  if (!failures.empty()) {
+    console.note(summary);  // even if quiet: it is all that is left of the work
+  } else if (logs.empty() || !request.quiet) {
+    std::ranges::any_of(logs, &LogFile::is_standard_output) ? console.note(summary) : Console::print(summary);
+  }
 
-  const std::string summary = summary_of(request, models, result);
-  if (log && request.log) {
-    try {
-      log->write(
-          [&](const TextSink& sink) { write_log(result, request.log->format, request.precision, sink); });
-    } catch (const Error&) {
-      console.note(summary);  // even if quiet: it is all that is left of the work
-      if (result.failure) console.error(*result.failure);
-      throw;
-    }
+  for (const RunResult& result : comparison.results) {
+    if (result.failure) failures.emplace_back(result.failure_kind, *result.failure);
   }
-  if (!log || !request.quiet) {
-    if (log && log->is_standard_output()) {
-      console.note(summary);
-    } else {
-      Console::print(summary);
-    }
+  std::set<std::string_view> said;  // the reference's failure is that of every encode
+  for (const Error& failure : failures) {
+    if (said.insert(failure.what()).second) console.error(failure.what());
   }
-  if (failure) std::rethrow_exception(failure);
+  return failures.empty() ? std::nullopt : std::optional(failures.front().kind());
 }
 
 }  // namespace acuity

@@ -1,4 +1,4 @@
-// Scores a pair of videos: opens everything, feeds the scorer, and writes the log and the summary.
+// Runs a comparison for the command: messages and progress while it lasts, then the logs and the summary.
 #pragma once
 
 #include "cli/console.h"
@@ -6,9 +6,8 @@
 
 namespace acuity {
 
-[[nodiscard]] std::vector<Model> load_models(const Request& request);
-
-// Throws what ended the run early, after logging the frames that were scored.
-void run_scoring(const Request& request, Console& console);
+// Reports each failure after logging the frames that were scored, and returns the kind of the first. Throws
+// what stops all encodes.
+[[nodiscard]] std::optional<ErrorKind> run_scoring(const Request& request, Console& console);
 
 }  // namespace acuity

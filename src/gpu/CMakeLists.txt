@@ -2,8 +2,6 @@ target_sources(acuity PRIVATE device.cpp drivers.cpp module.cpp self_test.cpp)
 acuity_add_kernel(self_test self_test.k)
 set_source_files_properties(drivers.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS
   "ACUITY_HAS_CUDA=$<BOOL:${ACUITY_HAS_CUDA}>;ACUITY_HAS_VULKAN=$<BOOL:${ACUITY_HAS_VULKAN}>")
-set_source_files_properties(module.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS
-  "ACUITY_LIBRARY_DIR=\"${CMAKE_INSTALL_LIBDIR}\";ACUITY_INSTALLED_LIBRARY_DIR=\"${CMAKE_INSTALL_FULL_LIBDIR}\"")
 
 # Only headers are used: the drivers are loaded at run time.
 if(ACUITY_HAS_CUDA)

@@ -1,82 +1,65 @@
 #include "input/conversion.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
+
+#include "input/libav_module.h"
+#include "input/picture_buffer.h"
 
 namespace acuity {
 namespace {
 
-SourceInfo with_format(SourceInfo info, const Format& format) {
-  info.format = format;
-  return info;
+void shift_left(const WritablePlane& plane, int from_bits, int to_bits) {
+  const int shift = to_bits - from_bits;
+  std::array<std::uint8_t, kMaxSide> narrow;  // 8-bit samples arrive in the first half of their row
+  for (int y = 0; plane.data != nullptr && y < plane.height; ++y) {
+    auto* const row = plane.row<std::uint16_t>(y);
+    if (from_bits == 8) {
+      std::copy_n(plane.row<std::uint8_t>(y), plane.width, narrow.begin());
+      for (int x = 0; x < plane.width; ++x) row[x] = static_cast<std::uint16_t>(narrow[x] << shift);
+    } else {
+      for (int x = 0; x < plane.width; ++x) row[x] = static_cast<std::uint16_t>(row[x] << shift);
+    }
+  }
 }
 
-// Lets `inner` load each picture, then has `convert` change it in place.
-class ConvertedSource final : public Source {
+// Loads a raw or Y4M picture straight into its place, and changes it there.
+class ShiftingConverter final : public Converter {
  public:
-  using Conversion = void (*)(const Format& from, const Format& to, const WritablePicture& picture);
+  ShiftingConverter(const Format& stored, int bits) : stored_(stored), bits_(bits) {}
 
-  ConvertedSource(std::unique_ptr<Source> inner, const Format& format, Conversion convert)
-      : Source(with_format(inner->info(), format)), inner_(std::move(inner)), convert_(convert) {}
-
-  PictureLoader next() override {
-    PictureLoader load = inner_->next();
-    if (!load) return {};
-    return [this, load = std::move(load)](const WritablePicture& picture) {
-      load(picture);
-      convert_(inner_->info().format, info().format, picture);
-    };
+  void convert(const Frame& frame, const WritablePicture& picture) const override {
+    frame.load(picture);
+    if (stored_.chroma == Chroma::grey) fill_neutral_chroma(picture, stored_.bits);
+    if (stored_.bits == bits_) return;
+    for (const WritablePlane& plane : picture) shift_left(plane, stored_.bits, bits_);
   }
 
  private:
-  std::unique_ptr<Source> inner_;
-  Conversion convert_;
+  Format stored_;
+  int bits_;
 };
-
-void shift_left(const Format& from, const Format& to, const WritablePicture& picture) {
-  const int shift = to.bits - from.bits;
-  std::array<std::uint8_t, kMaxSide> narrow;  // 8-bit samples arrive in the first half of their row
-  for (int plane = 0; plane < kMaxPlanes; ++plane) {
-    if (picture[plane].data == nullptr) continue;
-    const int width = to.plane_width(plane);
-    for (int y = 0; y < to.plane_height(plane); ++y) {
-      auto* const row = picture[plane].row<std::uint16_t>(y);
-      if (from.bits == 8) {
-        std::copy_n(picture[plane].row<std::uint8_t>(y), width, narrow.begin());
-        for (int x = 0; x < width; ++x) row[x] = static_cast<std::uint16_t>(narrow[x] << shift);
-      } else {
-        for (int x = 0; x < width; ++x) row[x] = static_cast<std::uint16_t>(row[x] << shift);
-      }
-    }
-  }
-}
-
-void fill_chroma(const Format& /*from*/, const Format& to, const WritablePicture& picture) {
-  const int middle = 1 << (to.bits - 1);
-  for (int plane = 1; plane < kMaxPlanes; ++plane) {
-    if (picture[plane].data == nullptr) continue;
-    for (int y = 0; y < to.plane_height(plane); ++y) {
-      if (to.bits == 8) {
-        std::fill_n(picture[plane].row<std::uint8_t>(y), to.plane_width(plane), middle);
-      } else {
-        std::fill_n(picture[plane].row<std::uint16_t>(y), to.plane_width(plane), middle);
-      }
-    }
-  }
-}
 
 }  // namespace
 
-std::unique_ptr<Source> deepen(std::unique_ptr<Source> source, int bits) {
-  Format format = source->info().format;
-  format.bits = bits;
-  return std::make_unique<ConvertedSource>(std::move(source), format, shift_left);
+bool shifting_suffices(const SourceInfo& source, const PictureTarget& target) {
+  const Format& from = source.format;
+  const Format& to = target.format;
+  // The top of the full range must stay the top, which a shift would miss.
+  return from.width == to.width && from.height == to.height && !source.rgb &&
+         (from.chroma == to.chroma || from.chroma == Chroma::grey) &&
+         source.full_range == target.full_range && (from.bits == to.bits || !source.full_range);
 }
 
-std::unique_ptr<Source> add_neutral_chroma(std::unique_ptr<Source> source) {
-  Format format = source->info().format;
-  format.chroma = Chroma::yuv420;
-  return std::make_unique<ConvertedSource>(std::move(source), format, fill_chroma);
+std::unique_ptr<Converter> make_converter(const SourceInfo& source, const PictureTarget& target) {
+  if (!source.is_decoded() && shifting_suffices(source, target)) {
+    return std::make_unique<ShiftingConverter>(source.format, target.format.bits);
+  }
+  const std::string purpose = fmt::format("converting {} from {} to {}{}", source.name,
+                                          to_string(source.format), to_string(target.format),
+                                          source.full_range != target.full_range ? " in limited range" : "");
+  return require_libav(purpose).make_converter(source, target);
 }
 
 }  // namespace acuity

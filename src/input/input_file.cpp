@@ -43,7 +43,7 @@ std::unique_ptr<InputFile> InputFile::open(const std::string& path) {
   const std::string name = fmt::format("'{}'", path);
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) throw file_error(ErrorKind::input, "open", name, errno);
-  return std::make_unique<InputFile>(descriptor, name);
+  return std::make_unique<InputFile>(descriptor, name, path);
 }
 
 std::unique_ptr<InputFile> InputFile::standard_input() {
@@ -53,7 +53,8 @@ std::unique_ptr<InputFile> InputFile::standard_input() {
   return std::make_unique<InputFile>(descriptor, name);
 }
 
-InputFile::InputFile(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
+InputFile::InputFile(int descriptor, std::string name, std::optional<std::string> path)
+    : descriptor_(descriptor), name_(std::move(name)), path_(std::move(path)) {
   struct stat status {};
   if (fstat(descriptor_, &status) == 0 && S_ISDIR(status.st_mode)) {
     close(descriptor_);
@@ -134,14 +135,21 @@ bool InputFile::read(std::int64_t offset, std::span<iovec> parts) {
 std::size_t InputFile::read_some(std::int64_t offset, std::span<const iovec> parts) const {
   const int part_count = static_cast<int>(parts.size());
   while (true) {
+    if (!regular_) wait_until_readable();
     const ssize_t count = regular_ ? preadv(descriptor_, parts.data(), part_count, origin_ + offset)
                                    : readv(descriptor_, parts.data(), part_count);
     if (count >= 0) return static_cast<std::size_t>(count);
-    if (errno == EAGAIN) {  // the parent process may have left its pipe non-blocking
-      pollfd readable{.fd = descriptor_, .events = POLLIN};
-      poll(&readable, 1, -1);
-    } else if (errno != EINTR) {
-      throw file_error(ErrorKind::broken_input, "read", name_, errno);
+    // The parent process may have left its pipe non-blocking.
+    if (errno != EAGAIN && errno != EINTR) throw file_error(ErrorKind::broken_input, "read", name_, errno);
+  }
+}
+
+void InputFile::wait_until_readable() const {
+  constexpr int kMillisecondsBetweenChecks = 50;
+  pollfd readable{.fd = descriptor_, .events = POLLIN};
+  while (poll(&readable, 1, kMillisecondsBetweenChecks) <= 0) {
+    if (abandoned_ || (cancelled_ != nullptr && *cancelled_)) {
+      throw file_error(ErrorKind::broken_input, "read", name_, ECANCELED);
     }
   }
 }

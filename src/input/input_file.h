@@ -3,6 +3,7 @@
 
 #include <sys/uio.h>
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,7 +22,7 @@ class InputFile {
   [[nodiscard]] static std::unique_ptr<InputFile> open(const std::string& path);
   [[nodiscard]] static std::unique_ptr<InputFile> standard_input();
   // Takes over the descriptor.
-  InputFile(int descriptor, std::string name);
+  InputFile(int descriptor, std::string name, std::optional<std::string> path = std::nullopt);
 
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
@@ -29,9 +30,14 @@ class InputFile {
 
   // For messages: the path in quotes, or "standard input".
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::optional<std::string>& path() const { return path_; }
   // Of a regular file only.
   [[nodiscard]] std::optional<std::int64_t> size() const;
   [[nodiscard]] bool shares_pipe_with(const InputFile& other) const;
+
+  // Waiting for a pipe fails once `*cancelled` is set, or any thread has called abandon().
+  void stop_waiting_on(const std::atomic<bool>* cancelled) { cancelled_ = cancelled; }
+  void abandon() { abandoned_ = true; }
 
   // `count` bytes, or fewer at the end of the file. Valid until the next call.
   std::string_view peek(std::int64_t offset, std::size_t count);
@@ -46,11 +52,15 @@ class InputFile {
 
  private:
   std::size_t read_some(std::int64_t offset, std::span<const iovec> parts) const;
+  void wait_until_readable() const;
   void drop_before(std::int64_t offset);
   bool extend_buffer(std::size_t count);
 
   int descriptor_;
   std::string name_;
+  std::optional<std::string> path_;
+  const std::atomic<bool>* cancelled_ = nullptr;
+  std::atomic<bool> abandoned_ = false;
   bool regular_ = false;
   std::int64_t origin_ = 0;      // of a regular file: the descriptor's position at first
   std::int64_t known_size_ = 0;  // of a regular file, which may still grow

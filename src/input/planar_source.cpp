@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <climits>
+#include <cmath>
+#include <mutex>
 
 #include "acuity/error.h"
+#include "input/picture_buffer.h"
 
 namespace acuity {
 namespace {
@@ -15,11 +19,17 @@ static_assert(std::endian::native == std::endian::little, "files hold little-end
 
 std::int64_t shift_rounding_up(std::int64_t size, int shift) { return (size + (1 << shift) - 1) >> shift; }
 
-SourceInfo describe(const InputFile& file, const PlanarLayout& layout) {
-  SourceInfo info{.name = file.name(), .format = layout.format};
-  if (const std::optional<std::int64_t> size = file.size()) {
-    info.expected_frames = (*size - layout.header_bytes) / (layout.marker_bytes + layout.frame_bytes());
-    info.deferrable = true;
+SourceInfo describe(const InputFile& file, const PlanarLayout& layout, SourceInfo info) {
+  info.path = file.path();
+  info.name = file.name();
+  info.format = layout.format;
+  info.bytes = file.size();
+  if (info.bytes)
+    info.expected_frames = (*info.bytes - layout.header_bytes) / (layout.marker_bytes + layout.frame_bytes());
+  if (info.rate) {
+    constexpr double kMostBitsPerSecond = 1e18;  // a header may claim any rate
+    info.bitrate = std::llround(
+        std::min(8 * info.rate->value() * static_cast<double>(layout.frame_bytes()), kMostBitsPerSecond));
   }
   return info;
 }
@@ -39,19 +49,52 @@ std::int64_t PlanarLayout::frame_bytes() const {
   return (has_alpha ? 2 : 1) * plane_bytes(0) + 2 * plane_bytes(1);
 }
 
-PlanarSource::PlanarSource(std::unique_ptr<InputFile> file, const PlanarLayout& layout)
-    : Source(describe(*file, layout)),
+struct PlanarSource::SpareBuffers {
+  std::mutex mutex;
+  std::vector<std::unique_ptr<PictureBuffer>> buffers;
+};
+
+PlanarSource::PlanarSource(std::shared_ptr<InputFile> file, const PlanarLayout& layout, SourceInfo tags)
+    : Source(describe(*file, layout, std::move(tags))),
       file_(std::move(file)),
+      spare_(std::make_shared<SpareBuffers>()),
       layout_(layout),
       next_offset_(layout.header_bytes) {}
 
-PictureLoader PlanarSource::next() {
+Frame PlanarSource::next() {
   ++frame_;
   const std::optional<std::int64_t> pixels = find_pixels(next_offset_);
   if (!pixels) return {};
   next_offset_ = *pixels + layout_.frame_bytes();
-  if (info().deferrable) require_whole_frame(*pixels);
-  return [this, offset = *pixels](const WritablePicture& picture) { load(offset, picture); };
+  Frame frame{.time = info().rate ? static_cast<double>(frame_) / info().rate->value() : 0};
+  if (info().bytes) {
+    frame.load = [this, offset = *pixels](const WritablePicture& picture) {
+      if (read_picture(offset, picture)) return;
+      throw Error(ErrorKind::broken_input, fmt::format("{} became shorter while it was read", file_->name()));
+    };
+  } else {
+    frame.load = read_ahead(*pixels);
+  }
+  require_whole_frame(*pixels);
+  return frame;
+}
+
+// A pipe gives its bytes once and in order, so they wait in memory.
+PictureLoader PlanarSource::read_ahead(std::int64_t pixels) {
+  std::unique_ptr<PictureBuffer> buffer;
+  if (const std::scoped_lock lock(spare_->mutex); !spare_->buffers.empty()) {
+    buffer = std::move(spare_->buffers.back());
+    spare_->buffers.pop_back();
+  }
+  if (!buffer) buffer = std::make_unique<PictureBuffer>(layout_.format);
+  read_picture(pixels, buffer->writable());
+  const std::shared_ptr<PictureBuffer> held(buffer.release(), [spare = spare_](PictureBuffer* used) {
+    const std::scoped_lock lock(spare->mutex);
+    spare->buffers.emplace_back(used);
+  });
+  return [held](const WritablePicture& picture) {
+    copy_planes(held->view(), picture, held->format().sample_bytes());
+  };
 }
 
 void PlanarSource::require_whole_frame(std::int64_t pixels) {
@@ -62,25 +105,21 @@ void PlanarSource::require_whole_frame(std::int64_t pixels) {
                           frame_, present, layout_.frame_bytes(), to_string(layout_.format)));
 }
 
-void PlanarSource::load(std::int64_t pixels, const WritablePicture& picture) {
-  bool whole = true;
+// False if the file ends first.
+bool PlanarSource::read_picture(std::int64_t pixels, const WritablePicture& picture) {
   std::int64_t offset = pixels;
-  for (int plane = 0; plane < kMaxPlanes && whole; ++plane) {
-    if (picture[plane].data != nullptr) whole = read_plane(offset, plane, picture[plane]);
+  for (int plane = 0; plane < kMaxPlanes; ++plane) {
+    if (picture[plane].data != nullptr && !read_plane(offset, plane, picture[plane])) return false;
     offset += layout_.plane_bytes(plane);
   }
-  if (!info().deferrable) require_whole_frame(pixels);
-  if (!whole) {
-    throw Error(ErrorKind::broken_input, fmt::format("{} became shorter while it was read", info().name));
-  }
+  return true;
 }
 
 bool PlanarSource::read_plane(std::int64_t offset, int plane, const WritablePlane& target) {
-  const Format& format = layout_.format;
   const std::int64_t stored_row = layout_.row_bytes(plane);
-  const std::int64_t wanted_row = std::int64_t{format.plane_width(plane)} * format.sample_bytes();
-  const int rows = format.plane_height(plane);
-  if (wanted_row == 0 || rows == 0) return true;
+  const std::int64_t wanted_row = std::int64_t{target.width} * layout_.format.sample_bytes();
+  const int rows = target.height;
+  if (stored_row == 0 || wanted_row == 0 || rows == 0) return true;
 
   if (wanted_row == stored_row && target.stride == stored_row) {
     iovec all_rows{target.data, static_cast<std::size_t>(stored_row * rows)};

@@ -1,4 +1,5 @@
-// What raw and Y4M files share: frames of packed planes, read straight into the caller's buffers.
+// What raw and Y4M files share: frames of packed planes, which a file reads straight into the caller's
+// buffers.
 #pragma once
 
 #include "input/source.h"
@@ -20,10 +21,11 @@ struct PlanarLayout {
 
 class PlanarSource : public Source {
  public:
-  [[nodiscard]] PictureLoader next() final;
+  [[nodiscard]] Frame next() final;
 
  protected:
-  PlanarSource(std::unique_ptr<InputFile> file, const PlanarLayout& layout);
+  // `tags` need not repeat what the file and the layout tell.
+  PlanarSource(std::shared_ptr<InputFile> file, const PlanarLayout& layout, SourceInfo tags);
 
   [[nodiscard]] InputFile& file() { return *file_; }
   [[nodiscard]] const PlanarLayout& layout() const { return layout_; }
@@ -35,10 +37,14 @@ class PlanarSource : public Source {
   virtual std::optional<std::int64_t> find_pixels(std::int64_t offset) = 0;
 
   void require_whole_frame(std::int64_t pixels);
-  void load(std::int64_t pixels, const WritablePicture& picture);
+  PictureLoader read_ahead(std::int64_t pixels);
+  bool read_picture(std::int64_t pixels, const WritablePicture& picture);
   bool read_plane(std::int64_t offset, int plane, const WritablePlane& target);
 
-  std::unique_ptr<InputFile> file_;
+  struct SpareBuffers;
+
+  std::shared_ptr<InputFile> file_;
+  std::shared_ptr<SpareBuffers> spare_;  // for the frames of a pipe
   PlanarLayout layout_;
   std::int64_t next_offset_;
   std::int64_t frame_ = -1;

@@ -1,28 +1,26 @@
 // A clip that gives its frames in order, whatever kind of file holds it.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "acuity/picture.h"
 #include "input/input_file.h"
+#include "input/source_info.h"
 
 namespace acuity {
 
-// Fills the planes that have data, and passes over the others.
+// Fills the planes that have data, and passes over the others. Chroma of an odd size may be rounded either
+// way.
 using PictureLoader = std::function<void(const WritablePicture&)>;
 using WarningSink = std::function<void(const std::string&)>;
 
-struct SourceInfo {
-  std::string name;  // for messages, with its quotes
-  Format format;
-  std::optional<std::int64_t> expected_frames;  // an estimate
-  // Whether loaders may run on any thread, in any order, or never. Otherwise each must run once, before
-  // the following next().
-  bool deferrable = false;
+// Any thread may use a frame, any number of times, while its source lives. A Converter reads both kinds.
+struct Frame {
+  PictureLoader load;                   // of raw and Y4M; throws ErrorKind::broken_input
+  std::shared_ptr<const void> decoded;  // otherwise an AVFrame
+  double time = 0;                      // in seconds, rising; meaningful if the source has a rate
+
+  explicit operator bool() const { return load || decoded; }
 };
 
 class Source {
@@ -33,24 +31,27 @@ class Source {
 
   [[nodiscard]] const SourceInfo& info() const { return info_; }
 
-  // The next frame's loader, valid while the source lives, or an empty one at the end of the clip. Where
-  // the clip breaks off, this or the loader throws ErrorKind::broken_input.
-  [[nodiscard]] virtual PictureLoader next() = 0;
+  // An empty frame at the end of the clip. Throws ErrorKind::broken_input where the clip breaks off.
+  [[nodiscard]] virtual Frame next() = 0;
 
-  // Passes over a frame. False at the end of the clip.
-  bool skip();
+  // Passes over frames, by seeking where that gives the same pictures. Returns how many there were.
+  virtual std::int64_t skip(std::int64_t count);
+
+  // The exact length of a clip of which nothing has been read. No frames can be read afterwards.
+  [[nodiscard]] virtual std::int64_t count_frames();
 
  protected:
   explicit Source(SourceInfo info) : info_(std::move(info)) {}
+  [[nodiscard]] SourceInfo& changing_info() { return info_; }
 
  private:
   SourceInfo info_;
 };
 
-// Tells the kind of file by its content: what is not Y4M is raw video of `raw_format`. Throws
-// ErrorKind::input.
-[[nodiscard]] std::unique_ptr<Source> open_source(std::unique_ptr<InputFile> file,
-                                                  const std::optional<Format>& raw_format,
-                                                  const WarningSink& warn);
+struct OpenOptions {
+  std::optional<Format> raw_format;    // of an input that its content shows to be nothing else
+  std::vector<std::string> protocols;  // FFmpeg's, such as "https", beyond local files and pipes
+  int decoder_threads = 0;             // for each input; 0 follows the cores
+};
 
 }  // namespace acuity

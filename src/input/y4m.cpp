@@ -23,6 +23,14 @@ std::optional<int> parse_int(std::string_view text) {
   return value;
 }
 
+// None for 0:0, which means unknown, and for what is malformed.
+std::optional<Fraction> parse_fraction(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  return Fraction::of(parse_int(text.substr(0, colon)).value_or(0),
+                      parse_int(text.substr(colon + 1)).value_or(0));
+}
+
 int parse_side(std::string_view tag) {
   if (const std::optional<int> side = parse_int(tag.substr(1))) return *side;
   throw Error(ErrorKind::input,
@@ -60,7 +68,7 @@ void parse_colour_space(std::string_view name, PlanarLayout& layout) {
 
 struct Header {
   PlanarLayout layout;
-  bool interlaced = false;
+  SourceInfo tags{.container = "y4m"};
 };
 
 Header parse_header(std::string_view line) {
@@ -79,7 +87,10 @@ Header parse_header(std::string_view line) {
     if (tag.starts_with('W')) width = parse_side(tag);
     if (tag.starts_with('H')) height = parse_side(tag);
     if (tag.starts_with('C')) parse_colour_space(tag.substr(1), header.layout);
-    if (tag.starts_with('I')) header.interlaced = tag == "It" || tag == "Ib" || tag == "Im";
+    if (tag.starts_with('I')) header.tags.interlaced = tag == "It" || tag == "Ib" || tag == "Im";
+    if (tag.starts_with('F')) header.tags.rate = parse_fraction(tag.substr(1));
+    if (tag.starts_with('A')) header.tags.sample_aspect = parse_fraction(tag.substr(1));
+    if (tag == "XCOLORRANGE=FULL") header.tags.full_range = true;
   }
   if (!width) throw Error(ErrorKind::input, "the width (tag W) is missing");
   if (!height) throw Error(ErrorKind::input, "the height (tag H) is missing");
@@ -91,8 +102,8 @@ Header parse_header(std::string_view line) {
 
 class Y4mSource final : public PlanarSource {
  public:
-  Y4mSource(std::unique_ptr<InputFile> input, const PlanarLayout& stored, WarningSink warn)
-      : PlanarSource(std::move(input), stored), warn_(std::move(warn)) {}
+  Y4mSource(std::shared_ptr<InputFile> input, const Header& header, WarningSink warn)
+      : PlanarSource(std::move(input), header.layout, header.tags), warn_(std::move(warn)) {}
 
  private:
   std::optional<std::int64_t> find_pixels(std::int64_t offset) override {
@@ -121,7 +132,7 @@ class Y4mSource final : public PlanarSource {
 
 }  // namespace
 
-std::unique_ptr<Source> open_y4m(std::unique_ptr<InputFile> file, const WarningSink& warn) {
+std::unique_ptr<Source> open_y4m(std::shared_ptr<InputFile> file, const WarningSink& warn) {
   const std::string_view line = file->peek_line(0, kMaxY4mLine);
   Header header;
   try {
@@ -132,8 +143,7 @@ std::unique_ptr<Source> open_y4m(std::unique_ptr<InputFile> file, const WarningS
   if (!line.starts_with("YUV4MPEG2")) {
     warn(fmt::format("{} has an unknown Y4M version, and is read as version 2", file->name()));
   }
-  if (header.interlaced) warn(fmt::format("{} is interlaced; frames are measured whole", file->name()));
-  return std::make_unique<Y4mSource>(std::move(file), header.layout, warn);
+  return std::make_unique<Y4mSource>(std::move(file), header, warn);
 }
 
 }  // namespace acuity

@@ -9,6 +9,7 @@
 
 #include "acuity/version.h"
 #include "output/escape.h"
+#include "output/log_description.h"
 
 namespace acuity {
 namespace {
@@ -85,6 +86,7 @@ class LogWriter {
   void write_xml_additions() {
     print("  <acuity format_version=\"{}\" version=\"{}\" complete=\"{}\">\n", kLogFormatVersion, version(),
           !result_.failure);
+    text_ += description_as_xml(result_);
     print("    <device backend=\"{}\" index=\"{}\" name=\"{}\" />\n", to_string(result_.device.backend),
           result_.device.index, xml_text(result_.device.name));
     for (const std::string& metric : result_.metrics_on_cpu) {
@@ -130,6 +132,7 @@ class LogWriter {
   void write_json_additions() {
     print("  \"acuity\": {{\n    \"format_version\": {},\n    \"version\": \"{}\",\n", kLogFormatVersion,
           version());
+    text_ += description_as_json(result_);
     print("    \"device\": {{\"backend\": \"{}\", \"index\": {}, \"name\": {}}},\n",
           to_string(result_.device.backend), result_.device.index, json_string(result_.device.name));
     print("    \"metrics_on_cpu\": {},\n", json_list(result_.metrics_on_cpu));

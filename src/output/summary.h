@@ -1,4 +1,4 @@
-// What the command prints when it has scored a clip.
+// What the command prints when it has scored its clips.
 #pragma once
 
 #include <span>
@@ -13,11 +13,16 @@ namespace acuity {
 struct SummaryStyle {
   Precision precision;
   bool features = false;  // also the mean of each score that is no model's, and the aggregates
-  bool details = true;    // also the frame count, the speed and the device
+  bool details = true;    // also the conversions, the pairing, the frame count, the speed and the device
 };
 
 // `models` are those whose scores the result holds.
 [[nodiscard]] std::string summarise(const RunResult& result, std::span<const Model> models,
                                     const SummaryStyle& style);
+
+// A table with a row for each encode, and then the remarks on each under its name.
+[[nodiscard]] std::string summarise_ladder(std::span<const RunResult> results,
+                                           std::span<const std::string> names, std::span<const Model> models,
+                                           const SummaryStyle& style);
 
 }  // namespace acuity

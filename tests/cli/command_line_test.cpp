@@ -27,8 +27,9 @@ Request parse(const std::string& line, bool as_libvmaf = false) {
 // The models and features, with options in alphabetical order.
 std::string wanted(const Request& request) {
   std::string text;
-  for (const ModelRequest& model : request.models) text += model.version + '>' + model.settings.name + ' ';
-  for (const FeatureRequest& feature : request.settings.features) {
+  for (const ModelRequest& model : request.comparison.models)
+    text += model.version + '>' + model.settings.name + ' ';
+  for (const FeatureRequest& feature : request.comparison.settings.features) {
     text += feature.name;
     for (const auto& [name, value] : feature.options) text += fmt::format(":{}={}", name, value);
     text += ' ';
@@ -39,13 +40,14 @@ std::string wanted(const Request& request) {
 TEST(CommandLine, Defaults) {
   const Request request = parse("");
   EXPECT_EQ(wanted(request), "vmaf_v0.6.1>vmaf ");
-  EXPECT_EQ(request.settings.threads, 0);
-  EXPECT_EQ(request.settings.backend, Backend::automatic);
-  EXPECT_FALSE(request.log || request.precision || request.inputs.raw_format || request.inputs.frame_limit);
-  EXPECT_FALSE(request.settings.lenient_options);
-  EXPECT_TRUE(parse("", true).settings.lenient_options);
+  EXPECT_EQ(request.comparison.settings.threads, 0);
+  EXPECT_EQ(request.comparison.settings.backend, Backend::automatic);
+  EXPECT_FALSE(request.log || request.precision || request.comparison.open.raw_format ||
+               request.comparison.frame_limit);
+  EXPECT_FALSE(request.comparison.settings.lenient_options);
+  EXPECT_TRUE(parse("", true).comparison.settings.lenient_options);
   EXPECT_EQ(wanted(parse("-n")), "");
-  EXPECT_THAT(parse("-n --json").warnings,
+  EXPECT_THAT(parse("-n --json").comparison.warnings,
               ElementsAre(HasSubstr("nothing is measured"), HasSubstr("no log")));
 }
 
@@ -53,31 +55,31 @@ TEST(CommandLine, FollowsGetopt) {
   const Request request =
       parse_bare("-qnrone --dist=two -w8 -h 6 --pixel-format 422 --bitd 10 --js -c x -o log");
   EXPECT_TRUE(request.quiet);
-  EXPECT_FALSE(request.settings.predict);
-  EXPECT_EQ(request.inputs.reference.path, "one");
-  EXPECT_EQ(request.inputs.distorted.path, "two");
-  EXPECT_EQ(request.inputs.raw_format, (Format{8, 6, 10, Chroma::yuv422}));
+  EXPECT_FALSE(request.comparison.settings.predict);
+  EXPECT_EQ(request.comparison.reference.path, "one");
+  EXPECT_EQ(request.comparison.encodes[0].path, "two");
+  EXPECT_EQ(request.comparison.open.raw_format, (Format{8, 6, 10, Chroma::yuv422}));
   EXPECT_EQ(request.log.value().format, LogFormat::json);
   EXPECT_EQ(parse("--json --sub -o log").log.value().format, LogFormat::sub);
-  EXPECT_EQ(parse("--frame-c 3 -r last").inputs.reference.path, "last");
+  EXPECT_EQ(parse("--frame-c 3 -r last").comparison.reference.path, "last");
 }
 
 TEST(CommandLine, LibvmafsAbbreviationsOutliveNewFlags) {
   const Request request = parse_bare("--r one --d two --w 8 --he 6 --p 444 --b 12 --no");
-  EXPECT_EQ(request.inputs.distorted.path, "two");
-  EXPECT_EQ(request.inputs.raw_format, (Format{8, 6, 12, Chroma::yuv444}));
-  EXPECT_FALSE(request.settings.predict);
+  EXPECT_EQ(request.comparison.encodes[0].path, "two");
+  EXPECT_EQ(request.comparison.open.raw_format, (Format{8, 6, 12, Chroma::yuv444}));
+  EXPECT_FALSE(request.comparison.settings.predict);
   EXPECT_EQ(parse_bare("--v --whatever").action, Action::version);
 }
 
 TEST(CommandLine, NumbersAreCLiterals) {
-  EXPECT_EQ(parse("--cpumask -1").settings.cpu_mask, 0xFFFFFFFF);
-  EXPECT_EQ(parse("--cpumask 0x18").settings.cpu_mask, 24);
-  EXPECT_EQ(parse("--frame_cnt 010").inputs.frame_limit, 8);
-  EXPECT_EQ(parse("--frame_cnt 5 --frame_cnt 0").inputs.frame_limit, std::nullopt);
-  EXPECT_EQ(parse("--threads 0").settings.threads, 1);
-  EXPECT_EQ(parse("--threads 7").settings.threads, 7);
-  EXPECT_EQ(parse("--subsample 0").settings.subsample, 1);
+  EXPECT_EQ(parse("--cpumask -1").comparison.settings.cpu_mask, 0xFFFFFFFF);
+  EXPECT_EQ(parse("--cpumask 0x18").comparison.settings.cpu_mask, 24);
+  EXPECT_EQ(parse("--frame_cnt 010").comparison.frame_limit, 8);
+  EXPECT_EQ(parse("--frame_cnt 5 --frame_cnt 0").comparison.frame_limit, std::nullopt);
+  EXPECT_EQ(parse("--threads 0").comparison.settings.threads, 1);
+  EXPECT_EQ(parse("--threads 7").comparison.settings.threads, 7);
+  EXPECT_EQ(parse("--subsample 0").comparison.settings.subsample, 1);
   EXPECT_EQ(parse("--precision max").precision, 17);
   EXPECT_EQ(parse("--precision 4 --precision legacy").precision, std::nullopt);
 }
@@ -90,21 +92,21 @@ TEST(CommandLine, TheProgramsNameDecidesOnDashAndExtension) {
   EXPECT_EQ(parse("-o a.json", true).log.value().format, LogFormat::xml);
   EXPECT_EQ(parse("-o -").log.value().path, std::nullopt);
   EXPECT_EQ(parse("-o -", true).log.value().path, "-");
-  EXPECT_EQ(parse("-d -").inputs.distorted.path, std::nullopt);
-  EXPECT_EQ(parse("-d -", true).inputs.distorted.path, "-");
+  EXPECT_EQ(parse("-d -").comparison.encodes[0].path, std::nullopt);
+  EXPECT_EQ(parse("-d -", true).comparison.encodes[0].path, "-");
 }
 
 TEST(CommandLine, ChoosesTheBackEnd) {
-  EXPECT_EQ(parse("--gpumask 1").settings.backend, Backend::cpu);
-  EXPECT_EQ(parse("--gpumask 0").settings.backend, Backend::automatic);
-  EXPECT_EQ(parse("--gpumask 1 --backend cuda").settings.backend, Backend::cuda);
-  EXPECT_EQ(parse("--no_cuda").settings.backend, Backend::cpu);
-  EXPECT_EQ(parse("--backend cuda --device 1").settings.device, 1);
-  const Settings vulkan = parse("--no_cuda --vulkan_device 2").settings;
+  EXPECT_EQ(parse("--gpumask 1").comparison.settings.backend, Backend::cpu);
+  EXPECT_EQ(parse("--gpumask 0").comparison.settings.backend, Backend::automatic);
+  EXPECT_EQ(parse("--gpumask 1 --backend cuda").comparison.settings.backend, Backend::cuda);
+  EXPECT_EQ(parse("--no_cuda").comparison.settings.backend, Backend::cpu);
+  EXPECT_EQ(parse("--backend cuda --device 1").comparison.settings.device, 1);
+  const Settings vulkan = parse("--no_cuda --vulkan_device 2").comparison.settings;
   EXPECT_EQ(vulkan.backend, Backend::vulkan);
   EXPECT_EQ(vulkan.device, 2);
-  EXPECT_EQ(parse("--sycl_device 1").settings.backend, Backend::sycl);
-  EXPECT_EQ(parse("--backend hip --hip_device 3").settings.device, 3);
+  EXPECT_EQ(parse("--sycl_device 1").comparison.settings.backend, Backend::sycl);
+  EXPECT_EQ(parse("--backend hip --hip_device 3").comparison.settings.device, 3);
 }
 
 TEST(CommandLine, MistakesAreUsageErrorsThatNameTheCause) {
@@ -164,7 +166,7 @@ TEST(Presets, Expand) {
   for (int version = 1; version <= 6; ++version) {
     const Request request = parse(fmt::format("--aom_ctc v{}.0", version));
     EXPECT_EQ(wanted(request), version < 3 ? v1 : v1 + "cambi ");
-    EXPECT_EQ(request.inputs.match_depths, version == 6);
+    EXPECT_EQ(request.comparison.matching.match_depths, version == 6);
   }
   EXPECT_THAT(wanted(parse("--aom_ctc v7.0")),
               HasSubstr("ciede float_ssim:clip_db=true:enable_db=true:scale=1 "));

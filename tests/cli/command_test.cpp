@@ -117,8 +117,9 @@ TEST_F(Command, ReadsFormatsThatCrashLibvmaf) {
 TEST_F(Command, SkipsCountsAndSubsamples) {
   EXPECT_EQ(run("psnr -r ref -d dis --subsample 3").out, expected_log({0, 3}));
   EXPECT_EQ(run("psnr -r ref -d dis --frame_cnt 9").out, expected_log({0, 1, 2, 3}));
-  EXPECT_THAT(run("cat ref | psnr -r - -d dis --frame_skip_ref 2 --frame_skip_dist 1 --frame_cnt 2"),
-              testing::FieldsAre(0, expected_log({0, 1}, 2, 1), ""));
+  EXPECT_THAT(
+      run("cat ref | psnr -r - -d dis --frame_skip_ref 2 --frame_skip_dist 1 --frame_cnt 2 --align off"),
+      testing::FieldsAre(0, expected_log({0, 1}, 2, 1), ""));
 }
 
 TEST_F(Command, UnequalLengthsScoreTheCommonFramesWithAWarning) {
@@ -157,7 +158,9 @@ TEST_F(Command, RefusalsHaveLibvmafsExitCodesAndSpareAnOlderLog) {
   expect_failure("cat ref | " + start + "-r - -d /dev/stdin", 1, "one pipe");
   expect_failure(start + "-d absent", 255, "cannot open 'absent'");
   expect_failure(start + "-d empty", 255, "'empty' is empty");
-  expect_failure(start + "-d tiny", 255, "do not match");
+  expect_failure("vmaf -o log -r ref -d tiny", 255, "do not match");
+  expect_failure(start + "-r tiny -d tiny --feature vif", 234, "vif needs");
+  expect_failure(start + "--feature cambi --threads 3", 234, "cambi needs");
   expect_failure(start + "-m path=model", 255, "model");
   expect_failure(start + "--feature psrn", 255, "psrn");
   expect_failure(start + "--feature psnr=enable_mes=true", 255, "enable_mes");

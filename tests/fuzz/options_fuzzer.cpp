@@ -28,7 +28,7 @@ void check_options(const OptionValues& values) {
   require(options.number("gain") == 1 || options.suffix().find("_g_") != std::string::npos);
 }
 
-void check_request(const Request& request) {
+void check_request(const ComparisonRequest& request) {
   require(request.settings.threads >= 0 && request.settings.subsample >= 1);
   for (const ModelRequest& model : request.models) {
     require(!model.version.empty() || !model.path.empty());
@@ -46,7 +46,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::string> arguments{"-r", "ref", "-d", "dis"};
   for (std::string line; std::getline(lines, line);) arguments.push_back(line);
   try {
-    acuity::check_request(acuity::parse_command_line(arguments, size % 2 == 1));
+    acuity::check_request(acuity::parse_command_line(arguments, size % 2 == 1).comparison);
   } catch (const acuity::Error& error) {
     acuity::require(error.kind() == acuity::ErrorKind::usage || error.kind() == acuity::ErrorKind::option);
     acuity::require(acuity::printable(error.what()).find_first_of("\r\n\033") == std::string::npos);

@@ -8,17 +8,18 @@
 
 #include "acuity/error.h"
 #include "input/conversion.h"
+#include "input/y4m.h"
 
 namespace acuity {
 namespace {
 
-constexpr int kMaxLoadedPixels = 1 << 16;  // larger frames are only skipped
+constexpr int kMaxLoadedPixels = 1 << 16;
 
 // Each plane is allocated at its exact size, so that the sanitizer sees any overrun.
 std::string load_frame(const PictureLoader& load, const Format& format) {
   std::array<std::vector<std::byte>, kMaxPlanes> planes;
   WritablePicture picture;
-  for (int plane = 0; plane < kMaxPlanes && format.width * format.height <= kMaxLoadedPixels; ++plane) {
+  for (int plane = 0; plane < kMaxPlanes; ++plane) {
     const int padding = format.height % 2 * 2;
     const int stride = format.plane_width(plane) * format.sample_bytes() + padding;
     planes[plane].resize(static_cast<std::size_t>(stride) * format.plane_height(plane));
@@ -33,12 +34,20 @@ std::string load_frame(const PictureLoader& load, const Format& format) {
 std::string transcript(int descriptor, bool convert) {
   std::string text;
   try {
-    auto source = open_source(std::make_unique<InputFile>(descriptor, "input"), Format{5, 3},
-                              [&text](const std::string& warning) { text += warning; });
-    const Format stored = source->info().format;
-    if (convert && stored.bits < 16) source = deepen(std::move(source), 16);
-    if (convert && stored.chroma == Chroma::grey) source = add_neutral_chroma(std::move(source));
-    while (const PictureLoader load = source->next()) text += load_frame(load, source->info().format);
+    const auto file = std::make_shared<InputFile>(descriptor, "input");
+    if (file->peek(0, kY4mSignature.size()) != kY4mSignature) return text;
+    const auto source = open_y4m(file, [&text](const std::string& warning) { text += warning; });
+    const SourceInfo& stored = source->info();
+    // A pipe's frames are read whole, so a large one would only show the allocator.
+    if (stored.format.width * stored.format.height > kMaxLoadedPixels) return text;
+    PictureTarget target{.format = stored.format, .full_range = stored.full_range};
+    if (convert && !stored.full_range) target.format.bits = 16;
+    if (convert && stored.format.chroma == Chroma::grey) target.format.chroma = Chroma::yuv420;
+    const auto converter = make_converter(stored, target);
+    while (const Frame frame = source->next()) {
+      text += load_frame([&](const WritablePicture& picture) { converter->convert(frame, picture); },
+                         target.format);
+    }
   } catch (const Error& error) {
     text += error.what();
   }

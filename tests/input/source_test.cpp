@@ -1,5 +1,3 @@
-#include "input/source.h"
-
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -8,6 +6,7 @@
 #include <thread>
 
 #include "core/refusal.h"
+#include "input/open_source.h"
 #include "input/scratch_folder.h"
 #include "input/test_clip.h"
 
@@ -23,7 +22,8 @@ class SourceTest : public testing::TestWithParam<bool> {
   static bool piped() { return GetParam(); }
 
   std::unique_ptr<Source> open(const std::string& bytes, const std::optional<Format>& raw = {}) {
-    return open_source(piped() ? pipe_of(bytes) : InputFile::open(folder.write("clip", bytes)), raw,
+    return open_source(piped() ? pipe_of(bytes) : InputFile::open(folder.write("clip", bytes)),
+                       {.raw_format = raw},
                        [this](const std::string& warning) { warnings.push_back(warning); });
   }
 
@@ -34,7 +34,7 @@ class SourceTest : public testing::TestWithParam<bool> {
       for (int plane = 0; plane < kMaxPlanes; ++plane) {
         if ((planes >> plane & 1) == 0) picture.view[plane].data = nullptr;
       }
-      const PictureLoader load = source.next();
+      const PictureLoader load = source.next().load;
       ASSERT_TRUE(load) << "frame " << frame;
       load(picture.view);
       ASSERT_EQ(picture.first_fault(clip, frame), "") << "frame " << frame;
@@ -85,7 +85,6 @@ TEST_P(SourceTest, GivesTheStoredSamplesForAnyFormatStrideAndChoiceOfPlanes) {
     const int padding = 6 * pick(0, 1);
     expect_frames(*source, clip, padding, pick(0, 7));
     EXPECT_FALSE(source->next());
-    EXPECT_EQ(source->info().deferrable, !piped());
     EXPECT_EQ(source->info().expected_frames, piped() ? std::nullopt : std::optional(3));
   }
   EXPECT_THAT(warnings, ElementsAre());
@@ -127,7 +126,7 @@ TEST_P(SourceTest, HeaderMayFill64KiB) {
 TEST_P(SourceTest, BadHeadersAreRefusedWithTheirCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "clip' is empty"},
-      {"RIFF....AVI ", "clip' is not Y4M"},
+      {"plain words", "clip' is not Y4M"},
       {"YUV4MPEG2 W6 H4", "clip' has a bad Y4M header: the file ends inside it"},
       {"YUV4MPEG2 H4\n", "width"},
       {"YUV4MPEG2 W4\n", "height"},
@@ -174,8 +173,8 @@ TEST_P(SourceTest, BadFrameLinesAreReported) {
   };
   for (const auto& bad : cases) {
     const auto source = open(clip.y4m() + bad.first);
-    EXPECT_TRUE(source->skip());
-    EXPECT_THAT([&] { source->skip(); }, is_refused(ErrorKind::broken_input, bad.second));
+    EXPECT_EQ(source->skip(1), 1);
+    EXPECT_THAT([&] { source->skip(1); }, is_refused(ErrorKind::broken_input, bad.second));
   }
 }
 
@@ -184,7 +183,7 @@ TEST(FileSource, LoadersRunInAnyOrderAndNoticeAFileThatShrank) {
   const TestClip clip{{9, 7}};
   const std::string path = folder.write("clip", clip.y4m());
   const auto source = open_source(InputFile::open(path), {}, {});
-  const std::array loaders{source->next(), source->next(), source->next()};
+  const std::array loaders{source->next().load, source->next().load, source->next().load};
   TestPicture picture(clip.format);
   for (const int frame : {2, 0, 1}) {
     loaders.at(frame)(picture.view);
@@ -194,6 +193,13 @@ TEST(FileSource, LoadersRunInAnyOrderAndNoticeAFileThatShrank) {
   EXPECT_THAT([&] { loaders[2](picture.view); }, is_refused(ErrorKind::broken_input, "became shorter"));
 }
 
+TEST(FileSource, MissingFilesAndFoldersAreNamed) {
+  const ScratchFolder folder;
+  EXPECT_THAT([&] { (void)InputFile::open(folder.path("absent")); },
+              is_refused(ErrorKind::input, "absent': No such file"));
+  EXPECT_THAT([&] { (void)InputFile::open(folder.path()); }, is_refused(ErrorKind::input, "Is a directory"));
+}
+
 TEST(FileSource, StartsWhereItsDescriptorStands) {
   const ScratchFolder folder;
   const TestClip clip{{9, 7}};
@@ -201,7 +207,7 @@ TEST(FileSource, StartsWhereItsDescriptorStands) {
   lseek(descriptor, 4, SEEK_SET);
   const auto source = open_source(std::make_unique<InputFile>(descriptor, "clip"), {}, {});
   TestPicture picture(clip.format);
-  source->next()(picture.view);
+  source->next().load(picture.view);
   EXPECT_EQ(picture.first_fault(clip, 0), "");
 }
 

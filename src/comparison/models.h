@@ -1,0 +1,13 @@
+// Loads the models of a request.
+#pragma once
+
+#include "comparison/comparison.h"
+
+namespace acuity {
+
+// Both throw ErrorKind::model.
+[[nodiscard]] Model load_model(const ModelRequest& request);
+// For a model that has been loaded.
+[[nodiscard]] ModelRecord record_of(const ModelRequest& request);
+
+}  // namespace acuity

@@ -1,0 +1,149 @@
+#include "input/libav/description.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "acuity/error.h"
+#include "input/libav/pixel_formats.h"
+
+namespace acuity::libav {
+namespace {
+
+using DisplayMatrix = std::array<std::int32_t, 9>;
+
+std::optional<DisplayMatrix> to_matrix(const std::uint8_t* bytes, std::size_t size) {
+  DisplayMatrix matrix;
+  if (bytes == nullptr || size < sizeof matrix) return std::nullopt;
+  std::memcpy(matrix.data(), bytes, sizeof matrix);
+  return matrix;
+}
+
+// A picture's own, from Exif or the bit stream, goes before the container's.
+std::optional<DisplayMatrix> find_display_matrix(const AVStream& stream, const AVFrame& frame) {
+  if (const AVFrameSideData* const data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
+    return to_matrix(data->data, data->size);
+  }
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const AVPacketSideData* const data = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  return data != nullptr ? to_matrix(data->data, data->size) : std::nullopt;
+#else
+  std::size_t size = 0;
+  const std::uint8_t* const bytes = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, &size);
+  return to_matrix(bytes, size);
+#endif
+}
+
+// The matrix takes the stored point (x, y) to (a x + c y, b x + d y). None for an oblique angle.
+std::optional<Orientation> orientation_of(const DisplayMatrix& matrix) {
+  constexpr double kSlack = 0.02;  // about one degree
+  const double a = matrix[0];
+  const double b = matrix[1];
+  const double c = matrix[3];
+  const double d = matrix[4];
+  if (std::abs(b) <= kSlack * std::abs(a)) return Orientation{false, a < 0, d < 0};
+  if (std::abs(a) <= kSlack * std::abs(b)) return Orientation{true, c < 0, b < 0};
+  return std::nullopt;
+}
+
+void turn_upright(SourceInfo& info) {
+  if (!info.orientation.transposed) return;
+  std::swap(info.format.width, info.format.height);
+  if (info.format.chroma == Chroma::yuv422) info.format.chroma = Chroma::yuv444;
+  if (info.sample_aspect) std::swap(info.sample_aspect->numerator, info.sample_aspect->denominator);
+}
+
+std::string matrix_of(const AVFrame& frame) {
+  switch (frame.colorspace) {
+    case AVCOL_SPC_RGB:
+    case AVCOL_SPC_UNSPECIFIED:
+    case AVCOL_SPC_RESERVED:
+      return "";
+    case AVCOL_SPC_BT470BG:
+    case AVCOL_SPC_SMPTE170M:
+      return "bt601";
+    case AVCOL_SPC_BT2020_NCL:
+      return "bt2020";
+    default:
+      const char* const name = av_color_space_name(frame.colorspace);
+      return name != nullptr ? name : "";
+  }
+}
+
+bool is_interlaced(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+#else
+  return frame.interlaced_frame != 0;
+#endif
+}
+
+std::optional<Fraction> rate_of(AVFormatContext& context, AVStream& stream, const AVFrame& frame) {
+  if (std::string_view(context.iformat->name).ends_with("_pipe")) return std::nullopt;  // images
+  AVRational rate = av_guess_frame_rate(&context, &stream, nullptr);
+  // The guess may be the rate of the fields.
+  if (is_interlaced(frame) && av_cmp_q(rate, av_mul_q(stream.avg_frame_rate, {2, 1})) == 0)
+    rate = stream.avg_frame_rate;
+  return Fraction::of(rate.num, rate.den);
+}
+
+std::optional<std::int64_t> estimate_frames(const AVFormatContext& context, const AVStream& stream,
+                                            const std::optional<Fraction>& rate) {
+  constexpr double kMostFrames = 1e15;
+  if (stream.nb_frames > 0) return stream.nb_frames;
+  if (!rate || context.duration <= 0) return std::nullopt;
+  return std::llround(
+      std::min(static_cast<double>(context.duration) / AV_TIME_BASE * rate->value(), kMostFrames));
+}
+
+}  // namespace
+
+SourceInfo describe_input(const Demuxer& demuxer, const AVFrame& first, const WarningSink& warn) {
+  const Origin& origin = demuxer.origin();
+  AVFormatContext& context = demuxer.context();
+  AVStream& stream = demuxer.stream();
+  const AVRational aspect =
+      stream.sample_aspect_ratio.num > 0 ? stream.sample_aspect_ratio : first.sample_aspect_ratio;
+  const std::string_view container = context.iformat->name;
+  SourceInfo info{.path = origin.file ? origin.file->path() : origin.address,
+                  .name = origin.name(),
+                  .container = std::string(container.substr(0, container.find(','))),
+                  .codec = avcodec_get_name(stream.codecpar->codec_id),
+                  .pixel_format = av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.format)),
+                  .format = planar_format_of(first),
+                  .rgb = is_rgb(first),
+                  .full_range = has_full_range(first),
+                  .interlaced = is_interlaced(first),
+                  .matrix = is_rgb(first) ? "" : matrix_of(first),
+                  .sample_aspect = Fraction::of(aspect.num, aspect.den),
+                  .rate = rate_of(context, stream, first),
+                  .bytes = origin.file ? origin.file->size() : std::nullopt};
+  if (first.color_trc == AVCOL_TRC_SMPTE2084) info.transfer = "pq";
+  if (first.color_trc == AVCOL_TRC_ARIB_STD_B67) info.transfer = "hlg";
+  info.expected_frames = estimate_frames(context, stream, info.rate);
+  // Other containers may only repeat the encoder's limit.
+  if (info.container == "mov" && stream.codecpar->bit_rate > 0) info.bitrate = stream.codecpar->bit_rate;
+
+  if (const std::optional<DisplayMatrix> matrix = find_display_matrix(stream, first)) {
+    const std::optional<Orientation> orientation = orientation_of(*matrix);
+    if (!orientation) warn(fmt::format("{} is tagged with an oblique rotation, which is ignored", info.name));
+    info.orientation = orientation.value_or(Orientation{});
+  }
+  turn_upright(info);
+  try {
+    validate(info.format);
+  } catch (const Error& error) {
+    throw Error(error.kind(), fmt::format("cannot read {}: {}", info.name, error.what()));
+  }
+  return info;
+}
+
+std::string describe_picture(const AVFrame& frame) {
+  return fmt::format("{}x{} {}{}", frame.width, frame.height, av_get_pix_fmt_name(plain_pixel_format(frame)),
+                     has_full_range(frame) ? " in full range" : "");
+}
+
+}  // namespace acuity::libav

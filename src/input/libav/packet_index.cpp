@@ -1,0 +1,136 @@
+#include "input/libav/packet_index.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <string_view>
+
+namespace acuity::libav {
+namespace {
+
+// No codec stores a frame further than this from its place in the order of display.
+constexpr std::int64_t kMostReordering = 64;
+
+bool is_intra_only(const AVStream& stream) {
+  const AVCodecDescriptor* const codec = avcodec_descriptor_get(stream.codecpar->codec_id);
+  return codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
+}
+
+bool has_one_frame_per_packet(const AVStream& stream) {
+  const AVCodecParameters& parameters = *stream.codecpar;
+  const AVCodecID codec = parameters.codec_id;
+  if (is_intra_only(stream) || codec == AV_CODEC_ID_VP9 || codec == AV_CODEC_ID_AV1) return true;
+  // Fields may have packets of their own.
+  const bool progressive =
+      parameters.field_order == AV_FIELD_PROGRESSIVE || parameters.field_order == AV_FIELD_UNKNOWN;
+  return progressive &&
+         (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_MPEG2VIDEO);
+}
+
+// The packets from some key frame on.
+struct Stretch {
+  std::int64_t frames_before = 0;
+  std::vector<std::int64_t> times;  // sorted
+  std::vector<KeyPacket> keys;
+};
+
+// MP4 and MOV list every packet, so most of the way need not be read. Returns the frames passed over.
+std::optional<std::int64_t> jump_towards(Demuxer& demuxer, std::int64_t frame) {
+  AVStream* const stream = &demuxer.stream();
+  std::array<std::pair<const AVIndexEntry*, std::int64_t>, 3> last_keys{};
+  std::int64_t shown = 0;
+  for (int i = 0; i < avformat_index_get_entries_count(stream) && shown <= frame - kMostReordering; ++i) {
+    const AVIndexEntry* const entry = avformat_index_get_entry(stream, i);
+    if ((entry->flags & AVINDEX_DISCARD_FRAME) != 0) continue;
+    if ((entry->flags & AVINDEX_KEYFRAME) != 0) last_keys = {last_keys[1], last_keys[2], {entry, shown}};
+    ++shown;
+  }
+  const auto [entry, before] = last_keys[0];
+  if (entry == nullptr || before == 0) return 0;
+  const std::int64_t position = entry->pos;  // seeking may move the entries
+  if (!demuxer.seek(entry->timestamp)) return std::nullopt;
+  while (const Owned<AVPacket> packet = demuxer.read()) {
+    if (packet->pos == position) return before + 1;
+    if (packet->pos > position) break;
+  }
+  return std::nullopt;
+}
+
+// Among the first `count`.
+bool has_gaps(const std::vector<std::int64_t>& times, std::int64_t count) {
+  for (std::int64_t i = 2; i < count; ++i) {
+    const std::int64_t step = times[i - 1] - times[i - 2];
+    if (times[i] - times[i - 1] > step + step * 3 / 4) return true;
+  }
+  return false;
+}
+
+// Reads far enough to number `frame`.
+std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::int64_t frame) {
+  if (!origin.is_seekable() || first_pts == AV_NOPTS_VALUE) return std::nullopt;
+  Demuxer demuxer(origin);
+  if (!has_one_frame_per_packet(demuxer.stream())) return std::nullopt;
+
+  Stretch stretch;
+  bool may_jump = std::string_view(origin.format->name).starts_with("mov,");
+  while (stretch.frames_before + std::ssize(stretch.times) - kMostReordering <= frame) {
+    const Owned<AVPacket> packet = demuxer.read();
+    if (!packet) break;
+    if (packet->pts == AV_NOPTS_VALUE) return std::nullopt;
+    if ((packet->flags & AV_PKT_FLAG_DISCARD) != 0) continue;
+    if (packet->pts < first_pts) {
+      // At the start, such a packet cannot be decoded. Later, the clock has been set back.
+      if (std::ssize(stretch.times) > kMostReordering) return std::nullopt;
+      may_jump = false;
+      continue;
+    }
+    if ((packet->flags & AV_PKT_FLAG_KEY) != 0)
+      stretch.keys.push_back({packet->pts, packet->dts, packet->pos});
+    stretch.times.push_back(packet->pts);
+    if (may_jump && std::ssize(stretch.times) == kMostReordering) {
+      may_jump = false;
+      const std::optional<std::int64_t> passed = jump_towards(demuxer, frame);
+      if (!passed) return std::nullopt;
+      if (*passed > 0) stretch = {.frames_before = *passed};
+    }
+  }
+  std::ranges::sort(stretch.times);
+  const bool sound = demuxer.damage().empty() &&
+                     std::ranges::adjacent_find(stretch.times) == stretch.times.end() &&
+                     std::ranges::is_sorted(stretch.keys, {}, &KeyPacket::pts);
+  if (!sound || stretch.times.empty()) return std::nullopt;
+  // A transport stream may lose whole frames without a trace but in their times.
+  if (demuxer.is_transport_stream() &&
+      has_gaps(stretch.times, std::min(std::ssize(stretch.times) - 1, frame) + 1))
+    return std::nullopt;
+  return stretch;
+}
+
+}  // namespace
+
+std::optional<SeekPlan> plan_seek(const Origin& origin, std::int64_t first_pts, std::int64_t frame) {
+  const std::optional<Stretch> stretch = scan(origin, first_pts, frame);
+  if (!stretch) return std::nullopt;
+  const std::vector<std::int64_t>& times = stretch->times;
+  const std::int64_t index = std::min(frame - stretch->frames_before, std::ssize(times) - 1);
+  const std::int64_t pts = times[index];
+  // One key frame more than needed: a frame flagged as key may only begin a recovery, which is over by the
+  // next.
+  const auto keys_up_to =
+      std::ranges::upper_bound(stretch->keys, pts, {}, &KeyPacket::pts) - stretch->keys.begin();
+  if (keys_up_to < 2) return std::nullopt;
+  const KeyPacket& key = stretch->keys[keys_up_to - 2];
+  return SeekPlan{
+      .key = key,
+      .key_frame = stretch->frames_before + (std::ranges::lower_bound(times, key.pts) - times.begin()),
+      .frame = stretch->frames_before + index,
+      .pts = pts};
+}
+
+std::optional<std::int64_t> count_by_packets(const Origin& origin, std::int64_t first_pts) {
+  const std::optional<Stretch> stretch = scan(origin, first_pts, std::numeric_limits<std::int64_t>::max());
+  if (!stretch) return std::nullopt;
+  return stretch->frames_before + std::ssize(stretch->times);
+}
+
+}  // namespace acuity::libav

@@ -1,0 +1,47 @@
+#include "input/libav/pixel_formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace acuity::libav {
+namespace {
+
+const AVPixFmtDescriptor& descriptor_of(const AVFrame& frame) {
+  return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+}
+
+}  // namespace
+
+AVPixelFormat pixel_format_of(const Format& format) {
+  constexpr std::array kFamilies{"gray", "yuv420p", "yuv422p", "yuv444p"};
+  const std::string family = kFamilies.at(static_cast<std::size_t>(format.chroma));
+  return av_get_pix_fmt((format.bits == 8 ? family : fmt::format("{}{}le", family, format.bits)).c_str());
+}
+
+Format planar_format_of(const AVFrame& frame) {
+  const AVPixFmtDescriptor& descriptor = descriptor_of(frame);
+  Format format{frame.width, frame.height, std::clamp(descriptor.comp[0].depth, 8, 16), Chroma::yuv444};
+  if (descriptor.log2_chroma_w > 0)
+    format.chroma = descriptor.log2_chroma_h > 0 ? Chroma::yuv420 : Chroma::yuv422;
+  if (descriptor.nb_components < 3 && !is_rgb(frame)) format.chroma = Chroma::grey;
+  return format;
+}
+
+AVPixelFormat plain_pixel_format(const AVFrame& frame) {
+  std::string name = descriptor_of(frame).name;
+  if (!name.starts_with("yuvj")) return static_cast<AVPixelFormat>(frame.format);
+  return av_get_pix_fmt(name.erase(3, 1).c_str());
+}
+
+bool is_rgb(const AVFrame& frame) {
+  return (descriptor_of(frame).flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
+}
+
+bool has_full_range(const AVFrame& frame) {
+  return !is_rgb(frame) &&
+         (frame.color_range == AVCOL_RANGE_JPEG || plain_pixel_format(frame) != frame.format);
+}
+
+}  // namespace acuity::libav

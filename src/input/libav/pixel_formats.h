@@ -1,0 +1,20 @@
+// Between FFmpeg's pixel formats and Acuity's.
+#pragma once
+
+#include "input/libav/handles.h"
+#include "input/source_info.h"
+
+namespace acuity::libav {
+
+// None for a depth that FFmpeg lacks: 11, 13 and 15.
+[[nodiscard]] AVPixelFormat pixel_format_of(const Format& format);
+
+// The planar format that holds a decoded picture without loss, as stored.
+[[nodiscard]] Format planar_format_of(const AVFrame& frame);
+
+// The picture's format, with a name that only tells of full range replaced by the plain one.
+[[nodiscard]] AVPixelFormat plain_pixel_format(const AVFrame& frame);
+[[nodiscard]] bool is_rgb(const AVFrame& frame);
+[[nodiscard]] bool has_full_range(const AVFrame& frame);
+
+}  // namespace acuity::libav

@@ -1,0 +1,225 @@
+#include "input/libav/scaling_converter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "acuity/error.h"
+#include "input/libav/pixel_formats.h"
+#include "input/picture_buffer.h"
+
+namespace acuity::libav {
+namespace {
+
+// What a scaler must know of one side.
+struct Shape {
+  int width = 0;
+  int height = 0;
+  AVPixelFormat pixels = AV_PIX_FMT_NONE;
+  bool full_range = false;
+
+  bool operator==(const Shape&) const = default;
+};
+
+Shape shape_of(const Format& format, bool full_range) {
+  return {format.width, format.height, pixel_format_of(format), full_range};
+}
+
+Shape shape_of(const AVFrame& frame) {
+  return {frame.width, frame.height, plain_pixel_format(frame), has_full_range(frame)};
+}
+
+WritablePicture planes_of(const AVFrame& frame) {
+  const AVPixFmtDescriptor& descriptor = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+  WritablePicture picture;
+  for (int plane = 0; plane < std::min<int>(descriptor.nb_components, kMaxPlanes); ++plane) {
+    picture[plane] = {reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane],
+                      AV_CEIL_RSHIFT(frame.width, plane > 0 ? descriptor.log2_chroma_w : 0),
+                      AV_CEIL_RSHIFT(frame.height, plane > 0 ? descriptor.log2_chroma_h : 0)};
+  }
+  return picture;
+}
+
+Picture view_of(const AVFrame& frame) {
+  const WritablePicture planes = planes_of(frame);
+  return {readable(planes[0]), readable(planes[1]), readable(planes[2])};
+}
+
+// A picture that keeps its memory while its shape stays.
+class Canvas {
+ public:
+  const AVFrame& shaped(const Shape& shape) {
+    if (frame_ && shape_of(*frame_) == shape) return *frame_;
+    Owned<AVFrame> frame = own(av_frame_alloc());
+    frame->width = shape.width;
+    frame->height = shape.height;
+    frame->format = shape.pixels;
+    frame->color_range = shape.full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    if (av_frame_get_buffer(frame.get(), 0) < 0) throw std::bad_alloc();
+    frame_ = std::move(frame);
+    return *frame_;
+  }
+
+ private:
+  Owned<AVFrame> frame_;
+};
+
+class Scaler {
+ public:
+  // Valid until the next call.
+  const AVFrame& scale(const AVFrame& from, const Shape& to, const PictureTarget& target) {
+    if (!context_ || from_ != shape_of(from) || to_ != to) prepare(from, to, target);
+    const AVFrame& result = canvas_.shaped(to);
+    if (sws_scale(context_.get(), from.data, from.linesize, 0, from.height, result.data, result.linesize) <
+        0) {
+      throw failure();
+    }
+    return result;
+  }
+
+ private:
+  void prepare(const AVFrame& from, const Shape& to, const PictureTarget& target) {
+    from_ = shape_of(from);
+    to_ = to;
+    context_.reset();
+    Owned<SwsContext> context = own(sws_alloc_context());
+    // Without the two flags, results depend on the processor.
+    av_opt_set(context.get(), "sws_flags", (target.scaler + "+accurate_rnd+bitexact").c_str(), 0);
+    for (const auto& [name, value] :
+         std::initializer_list<std::pair<const char*, int>>{{"srcw", from_.width},
+                                                            {"srch", from_.height},
+                                                            {"src_format", from_.pixels},
+                                                            {"src_range", from_.full_range},
+                                                            {"dstw", to.width},
+                                                            {"dsth", to.height},
+                                                            {"dst_format", to.pixels},
+                                                            {"dst_range", to.full_range}}) {
+      av_opt_set_int(context.get(), name, value, 0);
+    }
+    if (sws_init_context(context.get(), nullptr, nullptr) < 0) throw failure();
+    if (is_rgb(from)) {
+      const int* const matrix = sws_getCoefficients(target.matrix == "bt709"    ? SWS_CS_ITU709
+                                                    : target.matrix == "bt2020" ? SWS_CS_BT2020
+                                                                                : SWS_CS_ITU601);
+      constexpr int kUnchanged = 1 << 16;
+      sws_setColorspaceDetails(context.get(), matrix, 1, matrix, to.full_range, 0, kUnchanged, kUnchanged);
+    }
+    context_ = std::move(context);
+  }
+
+  [[nodiscard]] Error failure() const {
+    return {ErrorKind::unsupported, fmt::format("libswscale cannot convert {}x{} {} to {}x{} {}", from_.width,
+                                                from_.height, av_get_pix_fmt_name(from_.pixels), to_.width,
+                                                to_.height, av_get_pix_fmt_name(to_.pixels))};
+  }
+
+  Shape from_;
+  Shape to_;
+  Owned<SwsContext> context_;
+  Canvas canvas_;
+};
+
+// In tiles, so that reading columns stays in cache.
+template <class Sample>
+void turn_plane(const Plane& from, const WritablePlane& to, const Orientation& orientation) {
+  constexpr int kTile = 64;
+  for (int left = 0; left < to.width; left += kTile) {
+    for (int y = 0; y < to.height; ++y) {
+      const int v = orientation.mirror_y ? to.height - 1 - y : y;
+      for (int x = left; x < std::min(left + kTile, to.width); ++x) {
+        const int u = orientation.mirror_x ? to.width - 1 - x : x;
+        to.row<Sample>(y)[x] = orientation.transposed ? from.row<Sample>(u)[v] : from.row<Sample>(v)[u];
+      }
+    }
+  }
+}
+
+// What one thread needs for one picture.
+struct Workshop {
+  Canvas loaded;
+  Scaler to_planar;
+  Canvas upright;
+  Scaler to_target;
+};
+
+class ScalingConverter final : public Converter {
+ public:
+  ScalingConverter(const SourceInfo& source, PictureTarget target)
+      : stored_(source.format),
+        full_range_(source.full_range),
+        orientation_(source.orientation),
+        target_(std::move(target)),
+        target_shape_(shape_of(target_.format, target_.full_range)) {}
+
+  void convert(const Frame& frame, const WritablePicture& picture) const override {
+    std::unique_ptr<Workshop> workshop = take_workshop();
+    const AVFrame* current = static_cast<const AVFrame*>(frame.decoded.get());
+    if (current == nullptr) {
+      current = &workshop->loaded.shaped(shape_of(stored_, full_range_));
+      frame.load(planes_of(*current));
+    }
+    if (orientation_ != Orientation{} || planar_format_of(*current).chroma == Chroma::grey) {
+      current = &upright_with_chroma(*current, *workshop);
+    }
+    if (shape_of(*current) != target_shape_)
+      current = &workshop->to_target.scale(*current, target_shape_, target_);
+    copy_planes(view_of(*current), picture, target_.format.sample_bytes());
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(workshop));
+  }
+
+ private:
+  std::unique_ptr<Workshop> take_workshop() const {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) return std::make_unique<Workshop>();
+    std::unique_ptr<Workshop> workshop = std::move(idle_.back());
+    idle_.pop_back();
+    return workshop;
+  }
+
+  // Grey gets its chroma here, since libswscale would take it for full range.
+  const AVFrame& upright_with_chroma(const AVFrame& stored, Workshop& workshop) const {
+    Format format = planar_format_of(stored);
+    // Chroma that is halved in one direction only has no format on its side.
+    if (orientation_.transposed && format.chroma == Chroma::yuv422) format.chroma = Chroma::yuv444;
+    const bool full_range = is_rgb(stored) ? target_.full_range : has_full_range(stored);
+    const Shape planar = shape_of(format, full_range);
+    const Picture from =
+        view_of(shape_of(stored) == planar ? stored : workshop.to_planar.scale(stored, planar, target_));
+
+    const bool grey = format.chroma == Chroma::grey;
+    if (grey) format.chroma = target_.format.chroma;
+    if (orientation_.transposed) std::swap(format.width, format.height);
+    const AVFrame& upright = workshop.upright.shaped(shape_of(format, full_range));
+    const WritablePicture to = planes_of(upright);
+    for (int plane = 0; plane < (grey ? 1 : kMaxPlanes); ++plane) {
+      (format.bits == 8 ? turn_plane<std::uint8_t> : turn_plane<std::uint16_t>)(from[plane], to[plane],
+                                                                                orientation_);
+    }
+    if (grey) fill_neutral_chroma(to, format.bits);
+    return upright;
+  }
+
+  Format stored_;
+  bool full_range_;
+  Orientation orientation_;
+  PictureTarget target_;
+  Shape target_shape_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Workshop>> idle_;
+};
+
+}  // namespace
+
+std::unique_ptr<Converter> make_scaling_converter(const SourceInfo& source, const PictureTarget& target) {
+  for (const Format& format : {source.format, target.format}) {
+    if (pixel_format_of(format) != AV_PIX_FMT_NONE) continue;
+    throw Error(ErrorKind::unsupported,
+                fmt::format("cannot convert {} to {}: libswscale has no {}-bit formats", source.name,
+                            to_string(target.format), format.bits));
+  }
+  return std::make_unique<ScalingConverter>(source, target);
+}
+
+}  // namespace acuity::libav

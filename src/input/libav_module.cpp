@@ -1,0 +1,44 @@
+#include "input/libav_module.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "acuity/error.h"
+#include "acuity/version.h"
+#include "core/module_file.h"
+
+namespace acuity {
+namespace {
+
+struct LoadedModule {
+  const Libav* libav = nullptr;
+  std::string problem;
+};
+
+LoadedModule load_module() {
+  const std::optional<std::filesystem::path> path = find_module_file("libav");
+  if (!path) return {.problem = "the module libacuity_libav.so is not installed"};
+  void* const module = dlopen(path->c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (module == nullptr) return {.problem = dlerror()};
+  const auto entry = reinterpret_cast<LibavEntry>(dlsym(module, "acuity_libav"));
+  const Libav* const libav = entry != nullptr ? entry(std::string(version()).c_str()) : nullptr;
+  if (libav == nullptr) return {.problem = fmt::format("{} belongs to another release", path->string())};
+  return {.libav = libav};
+}
+
+const LoadedModule& loaded_module() {
+  static const LoadedModule module = load_module();
+  return module;
+}
+
+}  // namespace
+
+const Libav* find_libav() { return loaded_module().libav; }
+
+const Libav& require_libav(std::string_view purpose) {
+  if (const Libav* const libav = find_libav()) return *libav;
+  throw Error(ErrorKind::input, fmt::format("{} needs FFmpeg's libraries, which cannot be loaded: {}",
+                                            purpose, loaded_module().problem));
+}
+
+}  // namespace acuity

@@ -1,0 +1,23 @@
+// Tells the kind of an input by its content, and opens it.
+#pragma once
+
+#include "input/source.h"
+
+namespace acuity {
+
+// Everything here throws ErrorKind::input.
+
+// Y4M, else a container or image, else raw video of the options' format.
+[[nodiscard]] std::unique_ptr<Source> open_source(std::unique_ptr<InputFile> file, const OpenOptions& options,
+                                                  const WarningSink& warn);
+
+// Whether a path such as "https://host/a.mp4" is an address, and no local file. Throws if the options do not
+// allow its protocol.
+[[nodiscard]] bool is_address(const std::string& path, const OpenOptions& options);
+[[nodiscard]] std::unique_ptr<Source> open_address(const std::string& address, const OpenOptions& options,
+                                                   const WarningSink& warn);
+
+// Why a raw file cannot hold whole frames of its format, with formats that would fit. Empty if it can.
+[[nodiscard]] std::string raw_size_problem(const SourceInfo& info);
+
+}  // namespace acuity

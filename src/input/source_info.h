@@ -1,0 +1,60 @@
+// What is known of an input.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "acuity/picture.h"
+
+namespace acuity {
+
+// Both parts are positive.
+struct Fraction {
+  int numerator = 1;
+  int denominator = 1;
+
+  [[nodiscard]] static std::optional<Fraction> of(int numerator, int denominator) {
+    if (numerator <= 0 || denominator <= 0) return std::nullopt;
+    return Fraction{numerator, denominator};
+  }
+  [[nodiscard]] double value() const { return static_cast<double>(numerator) / denominator; }
+};
+
+// What makes a stored picture upright: rows become columns first, and then it is mirrored.
+struct Orientation {
+  bool transposed = false;
+  bool mirror_x = false;
+  bool mirror_y = false;
+
+  bool operator==(const Orientation&) const = default;
+};
+
+struct SourceInfo {
+  std::optional<std::string> path;  // none for standard input
+  std::string name;                 // for messages, with its quotes
+  std::string container;            // "raw", "y4m", or FFmpeg's name
+  std::string codec;                // FFmpeg's names; empty for raw and Y4M
+  std::string pixel_format;
+
+  Format format;  // the planar format that holds the first picture, upright
+  Orientation orientation;
+  bool rgb = false;
+  bool full_range = false;  // untagged video counts as limited
+  bool interlaced = false;
+  std::string matrix;    // "bt601", "bt709", "bt2020" or another of FFmpeg's names; empty if untagged
+  std::string transfer;  // "pq" or "hlg" for HDR, otherwise empty
+  std::optional<Fraction> sample_aspect;
+  std::optional<Fraction> rate;  // frames per second; raw video and images have none
+
+  std::optional<std::int64_t> bytes;            // of a regular file
+  std::optional<std::int64_t> expected_frames;  // an estimate
+  // These may change while frames are read.
+  std::optional<std::int64_t> bitrate;  // of the video alone, in bits per second
+  std::vector<std::string> changes;     // such as "640x360 yuv420p from frame 48"
+
+  [[nodiscard]] bool is_decoded() const { return !codec.empty(); }
+};
+
+}  // namespace acuity

@@ -1,0 +1,14 @@
+// A run's description as part of a log's `acuity` section. Both formats are written from one list of facts.
+#pragma once
+
+#include <string>
+
+#include "output/run_result.h"
+
+namespace acuity {
+
+// Whole lines, each member followed by a comma. Empty for a result without a description.
+[[nodiscard]] std::string description_as_json(const RunResult& result);
+[[nodiscard]] std::string description_as_xml(const RunResult& result);
+
+}  // namespace acuity
