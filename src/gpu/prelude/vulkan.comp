@@ -84,15 +84,26 @@ void group_barrier() {
 // Enough for 512 work items in subgroups of 4.
 shared u64 subgroup_sums[128];
 
+// Work item k keeps the group's k-th sum until the kernel ends. An addition waits for its carry, and this way
+// the group waits once, for all of them.
+u32 group_sums = 0u;
+Address kept_address;
+u64 kept_sum = u64(0);
+
+void add_kept_sum() {
+  if (kept_sum != u64(0)) atomic_add_u64(kept_address, 0, kept_sum);
+  kept_sum = u64(0);
+}
+
 void group_sum_into(Address base, i32 index, u64 value) {
   // They lack 64-bit subgroup sums too. Parts of 24 bits leave room for 256 lanes.
   uvec3 parts = subgroupAdd(uvec3(u32(value) & 0xffffffu, u32(value >> 24) & 0xffffffu, u32(value >> 48)));
   if (subgroupElect()) subgroup_sums[gl_SubgroupID] = u64(parts.x) + (u64(parts.y) << 24) + (u64(parts.z) << 48);
   group_barrier();
-  if (local_id() == 0) {
-    u64 sum = u64(0);
-    for (u32 i = 0u; i < gl_NumSubgroups; ++i) sum += subgroup_sums[i];
-    if (sum != u64(0)) atomic_add_u64(base, index, sum);
+  if (u32(local_id()) == group_sums++ % 32u) {
+    add_kept_sum();
+    kept_address = base + u64(8 * index);
+    for (u32 i = 0u; i < gl_NumSubgroups; ++i) kept_sum += subgroup_sums[i];
   }
   group_barrier();
 }
@@ -110,4 +121,7 @@ f32 rough_multiply_add(f32 a, f32 b, f32 c) { return fma(a, b, c); }
 #include "gpu/prelude/common.k"
 #include "kernel.k"
 
-void main() { run(); }
+void main() {
+  run();
+  add_kept_sum();
+}
