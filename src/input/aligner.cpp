@@ -13,10 +13,11 @@ constexpr float kFaultCost = 1.5F;   // for each jump, and each run of frames wi
 // These only choose among ways that are otherwise equal. Over the whole look-ahead they stay below a fault.
 constexpr float kHarmlessWeight = 0.01F;
 constexpr float kSurplusCost = 0.002F;
-constexpr float kForeignCost = 0.006F;  // for pairing a frame that looks like none
+constexpr float kUnrelatedCost = 0.006F;  // for pairing a frame that looks like none
 
 // Pictures further apart are unrelated, and none of them is nearer than another. It is a correlation of 0.85.
 constexpr float kUnrelated = 0.3F * Signature::kSpread * Signature::kSpread;
+constexpr float kForeign = Signature::kSpread * Signature::kSpread;  // a correlation of 0.5
 constexpr float kRoundingLevels = 0.2F;  // in 8-bit steps: differences of means that any encode may have
 
 float cost_of(float ratio) {
@@ -62,6 +63,7 @@ void Aligner::compare(Pending& pending) const {
   for (std::int64_t frame = pending.first_compared + std::ssize(pending.distances); frame < end; ++frame) {
     const float apart = distance(pending.signature, references_[frame - first_held_]);
     pending.distances.push_back(std::min(apart + rounding * rounding, kUnrelated));
+    pending.foreign = pending.foreign && apart > kForeign;
     pending.nearest = std::min(pending.nearest, pending.distances.back());
   }
 }
@@ -113,7 +115,7 @@ std::int64_t Aligner::cheapest_partner() const {
       any_before.consider(surplus[state], 0);
 
       const float cost = cost_of(excess(pending, reference));
-      if (pending.nearest >= kUnrelated) next_paired[state].cost += kForeignCost;
+      if (pending.nearest >= kUnrelated) next_paired[state].cost += kUnrelatedCost;
       for (Way* way : {&next_paired[state], &next_surplus[state]}) {
         way->cost += cost;
         if (&pending == &pending_.front()) way->first_partner = reference;
@@ -157,7 +159,7 @@ std::optional<Aligner::Decision> Aligner::decide() {
   record(first, partner);
   in_surplus_ = partner == last_partner_;
   has_paired_ = has_paired_ || !in_surplus_;
-  const bool foreign = !in_surplus_ && first.nearest >= kUnrelated;
+  const bool foreign = !in_surplus_ && first.foreign;
   foreign_ = {foreign_.count > 0 ? foreign_.first : first.frame, foreign ? foreign_.count + 1 : 0};
   if (foreign_.count > longest_foreign_.count) longest_foreign_ = foreign_;
   offset_ = partner - first.expected;

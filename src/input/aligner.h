@@ -57,6 +57,7 @@ class Aligner {
     std::int64_t first_compared = 0;
     std::vector<float> distances;  // to the reference frames from first_compared on
     float nearest = 0;
+    bool foreign = true;  // not even a very poor likeness of any of them
   };
 
   [[nodiscard]] std::int64_t in_step(const Pending& pending) const { return pending.expected + offset_; }

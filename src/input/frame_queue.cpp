@@ -16,14 +16,12 @@ FrameQueue::FrameQueue(std::unique_ptr<Source> source, std::int64_t skipped,
 const Frame* FrameQueue::find(std::int64_t number) {
   if (number < first_ || (limit_ && number >= *limit_)) return nullptr;
   while (number >= frames_read_ && !ended_) {
-    const auto start = std::chrono::steady_clock::now();
     try {
       read_next();
     } catch (const Error&) {
       failure_ = std::current_exception();
       ended_ = true;
     }
-    seconds_waited_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
   return number < frames_read_ ? &frames_[static_cast<std::size_t>(number - first_)] : nullptr;
 }
@@ -36,7 +34,9 @@ void FrameQueue::read_next() {
     }
   }
   if (frames_read_ < first_) frames_read_ += source_->skip(first_ - frames_read_);
+  const auto start = std::chrono::steady_clock::now();
   Frame frame = frames_read_ < first_ ? Frame{} : source_->next();
+  seconds_waited_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   ended_ = !frame;
   if (ended_) return;
   if (!start_time_) start_time_ = frame.time;

@@ -24,6 +24,7 @@ class FrameQueue {
 
   [[nodiscard]] std::int64_t frames_read() const { return frames_read_; }
   void throw_if_broken() const;
+  // For frames, not for skipping them.
   [[nodiscard]] double seconds_waited() const { return seconds_waited_; }
 
  private:

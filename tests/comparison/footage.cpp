@@ -8,7 +8,6 @@
 #include <random>
 
 #include "comparison/inspection.h"
-#include "input/libav_module.h"
 
 namespace acuity::test {
 namespace {
@@ -60,7 +59,7 @@ double vmaf_of(const RunResult& result) {
 }
 
 void Footage::SetUp() {
-  if (find_libav() == nullptr) GTEST_SKIP() << "this build has no libav module";
+  if (!ACUITY_HAS_LIBAV) GTEST_SKIP() << "this build has no libav module";
   if (shell("command -v ffmpeg").code != 0) GTEST_SKIP() << "there is no ffmpeg command";
   if (!std::ranges::all_of(list_models(), &BuiltinModelInfo::available)) GTEST_SKIP() << "models are missing";
   if (const char* const path = std::getenv("ACUITY_TEST_FOOTAGE")) {

@@ -86,6 +86,7 @@ TEST_F(Inputs, StillScenesAndPoorEncodesRaiseNoAlarm) {
     for (const char* quality : {"-crf 23", "-crf 51", "-crf 51 -s 64x40 -vf setsar=1"}) {
       const RunResult result = score(encode("poor.mp4", quality, reference), reference);
       EXPECT_THAT(result.description.value().pairing.faults, IsEmpty()) << reference << quality;
+      EXPECT_THAT(result.warnings, testing::Not(Contains(HasSubstr("out of step"))));
       EXPECT_EQ(result.scores.rows(), kFrames);
     }
   }

@@ -55,6 +55,7 @@ class Alignment : public testing::Test {
         partners.push_back(static_cast<int>(decision->reference_frame.value_or(kForeign)));
       } else {
         faults = aligner.faults();
+        foreign = aligner.longest_foreign_run();
         return partners;
       }
     }
@@ -64,6 +65,7 @@ class Alignment : public testing::Test {
   std::vector<Signature> reference;
   std::vector<int> shown;
   std::vector<PairingFault> faults;
+  Aligner::Run foreign;
 };
 
 TEST_F(Alignment, ListsEachKindOfFault) {
@@ -97,6 +99,13 @@ TEST_F(Alignment, FollowsRandomDropsAndRepeats) {
 TEST_F(Alignment, APoorEncodeThatLagsIsLeftAlone) {
   for (int& frame : shown) frame -= frame % 2;
   align(150);
+  EXPECT_THAT(faults, testing::IsEmpty());
+}
+
+TEST_F(Alignment, OnlyOtherPicturesAreForeignAndNotPoorOnes) {
+  std::fill_n(shown.begin() + 80, 40, kForeign);
+  align(400);
+  EXPECT_THAT(foreign, testing::FieldsAre(80, 40));
   EXPECT_THAT(faults, testing::IsEmpty());
 }
 
