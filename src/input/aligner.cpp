@@ -41,13 +41,20 @@ Aligner::Aligner(std::int64_t first_reference_frame, bool by_time)
     : by_time_(by_time), first_held_(first_reference_frame), last_partner_(first_reference_frame - 1) {}
 
 void Aligner::add_encode(std::int64_t frame, std::int64_t expected_partner, const Signature& signature) {
-  pending_.push_back({frame, expected_partner, signature});
+  waiting_.push_back({frame, expected_partner, signature});
+  fill_look_ahead();
 }
 
-bool Aligner::wants_encode() const {
-  return !encode_ended_ &&
-         (pending_.empty() || pending_.back().expected - pending_.front().expected < kLookAhead);
+bool Aligner::look_ahead_is_full() const {
+  return !pending_.empty() && pending_.back().expected - pending_.front().expected >= kLookAhead;
 }
+
+void Aligner::fill_look_ahead() {
+  for (; !waiting_.empty() && !look_ahead_is_full(); waiting_.pop_front())
+    pending_.push_back(std::move(waiting_.front()));
+}
+
+bool Aligner::wants_encode() const { return !encode_ended_ && !look_ahead_is_full(); }
 
 bool Aligner::wants_reference() const {
   return !reference_ended_ && !pending_.empty() && reference_end() <= in_step(pending_.back()) + kReach;
@@ -166,6 +173,7 @@ std::optional<Aligner::Decision> Aligner::decide() {
   last_partner_ = partner;
   const Decision decision{first.frame, in_surplus_ ? std::nullopt : std::optional(partner)};
   pending_.pop_front();
+  fill_look_ahead();
   for (; first_held_ < last_partner_; ++first_held_) references_.pop_front();
   return decision;
 }

@@ -61,6 +61,8 @@ class Aligner {
   };
 
   [[nodiscard]] std::int64_t in_step(const Pending& pending) const { return pending.expected + offset_; }
+  [[nodiscard]] bool look_ahead_is_full() const;
+  void fill_look_ahead();
   void compare(Pending& pending) const;
   [[nodiscard]] static float excess(const Pending& pending, std::int64_t reference);
   [[nodiscard]] bool step_is_plausible() const;
@@ -70,7 +72,8 @@ class Aligner {
   bool by_time_;
   std::deque<Signature> references_;
   std::int64_t first_held_;
-  std::deque<Pending> pending_;
+  std::deque<Pending> pending_;  // the look-ahead
+  std::deque<Pending> waiting_;  // frames that were added before they were wanted
   bool reference_ended_ = false;
   bool encode_ended_ = false;
 

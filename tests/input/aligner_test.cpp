@@ -109,6 +109,17 @@ TEST_F(Alignment, OnlyOtherPicturesAreForeignAndNotPoorOnes) {
   EXPECT_THAT(faults, testing::IsEmpty());
 }
 
+TEST_F(Alignment, KeepsUpWithPairsThatArriveTogether) {
+  Aligner aligner(0, false);
+  int decided = 0;
+  for (int frame = 0; frame < std::ssize(reference); ++frame) {
+    aligner.add_reference(reference[frame]);
+    aligner.add_encode(frame, frame, reference[frame]);
+    while (aligner.decide()) ++decided;
+  }
+  EXPECT_EQ(decided, std::ssize(reference) - Aligner::kLookAhead - Aligner::kReach);
+}
+
 TEST_F(Alignment, AStillSceneIsLeftAlone) {
   for (Signature& frame : reference) frame = noisy(reference.front(), 1);
   std::ranges::shuffle(shown, random);
