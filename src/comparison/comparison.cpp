@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "comparison/identity.h"
 #include "comparison/models.h"
 #include "comparison/scoring_group.h"
 
@@ -47,6 +48,7 @@ class ComparisonRun {
     for (const std::vector<LadderRung*>& rungs : alike) {
       try {
         groups_.emplace_back(ladder_, rungs, request_, settings_, observer_.on_scores);
+        groups_.back().record_sums(request_.keep_rows, observer_);
       } catch (const Error& error) {
         for (LadderRung* rung : rungs) rung->fail(error);
       }
@@ -56,9 +58,14 @@ class ComparisonRun {
   void announce() {
     std::vector<ModelRecord> models;
     std::ranges::transform(request_.models, std::back_inserter(models), record_of);
+    const std::string reference_fingerprint = fingerprint_of(request_.reference.path);
     for (LadderRung& rung : ladder_.rungs()) {
       if (!rung.active) continue;
-      rung.result.description->models = models;
+      RunDescription& run = *rung.result.description;
+      run.models = models;
+      run.settings = record_settings(request_);
+      run.reference_fingerprint = reference_fingerprint;
+      run.distorted_fingerprint = fingerprint_of(request_.encodes[rung.index].path);
       if (observer_.on_start) observer_.on_start(rung.index, rung.result);
     }
   }

@@ -38,6 +38,7 @@ struct ComparisonRequest {
   bool as_libvmaf = false;
   bool strict = false;                // a warning fails the encodes that it concerns
   bool keep_rows = true;              // otherwise the results only pool their scores
+  bool keep_headlines = false;        // without rows, keep the columns that statistics are wanted for
   std::vector<std::string> warnings;  // the caller's own, which count like any other
 };
 
@@ -49,6 +50,8 @@ struct ComparisonObserver {
   std::function<void(int encode, const RunResult& result)> on_start;
   // With scores that are final, frame by frame.
   std::function<void(const FrameScores& scores)> on_scores;
+  // What a frame adds to the aggregates, before its scores. It must not throw.
+  std::function<void(int encode, std::int64_t frame, std::span<const std::uint64_t> sums)> on_sums;
   // The frames of the range that were read, and an estimate of them all.
   std::function<void(std::int64_t frames, std::optional<std::int64_t> total)> on_progress;
 

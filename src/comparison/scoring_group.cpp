@@ -50,6 +50,20 @@ void refuse_colour_metrics(Format format, const Settings& settings) {
   (void)make_work_plan(format, settings);
 }
 
+FeatureRequest request_of(const PlannedMetric& planned) {
+  FeatureRequest request{std::string(planned.definition->name)};
+  const Options& options = planned.variants.front();
+  for (const OptionSpec& spec : planned.definition->options) {
+    const OptionValue& kind = spec.default_value;
+    request.options[std::string(spec.name)] =
+        std::holds_alternative<bool>(kind)     ? fmt::format("{}", options.flag(spec.name))
+        : std::holds_alternative<int>(kind)    ? fmt::format("{}", options.integer(spec.name))
+        : std::holds_alternative<double>(kind) ? fmt::format("{}", options.number(spec.name))
+                                               : options.text(spec.name);
+  }
+  return request;
+}
+
 }  // namespace
 
 // One reference frame and its partners, on their way through a worker.
@@ -94,8 +108,13 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
 
   std::vector<std::string> names;
   for (const Column& column : engine_->plan().columns) names.push_back(column.name);
+  std::vector<std::string> model_names;
+  for (const Model& model : settings.models) model_names.push_back(model.settings().name);
   for (LadderRung* rung : rungs_) {
     rung->result.scores = ScoreTable(names, request.keep_rows);
+    if (!request.keep_rows && request.keep_headlines) {
+      rung->result.scores.keep_columns(headline_columns(rung->result.scores, model_names));
+    }
     rung->result.device = engine_->device();
     rung->result.metrics_on_cpu = engine_->metrics_on_cpu();
     watches_.emplace_back(ladder, *rung, next_frame_);
@@ -104,6 +123,21 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   for (const std::string& warning : engine_->plan().warnings) {
     for (LadderRung* rung : rungs_) ladder.warn(whole_ladder ? nullptr : rung, warning);
   }
+}
+
+// Only PSNR has aggregates, so an encode has one such metric at most.
+void ScoringGroup::record_sums(bool keep, const ComparisonObserver& observer) {
+  for (const PlannedMetric& planned : engine_->plan().metrics) {
+    for (int encode = 0; encode < std::ssize(rungs_) && planned.metric->has_aggregates(); ++encode) {
+      if (!planned.serves(encode)) continue;
+      rungs_[encode]->result.aggregate_sums = {request_of(planned),
+                                               static_cast<std::size_t>(planned.needs.sums)};
+    }
+  }
+  engine_->observe_terms([this, keep, &observer](i64 frame, int encode, std::span<const u64> sums) {
+    if (keep) rungs_[encode]->result.aggregate_sums.add(frame, sums);
+    if (observer.on_sums) observer.on_sums(rungs_[encode]->index, frame, sums);
+  });
 }
 
 void ScoringGroup::push(const Frame& reference) {

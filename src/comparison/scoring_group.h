@@ -16,6 +16,10 @@ class ScoringGroup {
 
   [[nodiscard]] FrameRange frames_needed() const { return engine_->frames_needed(); }
 
+  // Tells the results which metric has aggregates, and hands its sums to the observer and, with `keep`, to
+  // them.
+  void record_sums(bool keep, const ComparisonObserver& observer);
+
   // Takes the next reference frame with the rungs' current partners. A failure fails the rungs.
   void push(const Frame& reference);
   // Completes the results. Unless the clip `has_ended`, frames that await later ones get no scores.

@@ -33,6 +33,7 @@ class Engine final : private Pipeline::Stages {
   // Shows each frame's sums, in order. They are a finer check of a processor than the rounded scores.
   using SumsObserver = std::function<void(std::span<const u64> sums)>;
   void observe_sums(SumsObserver observer) { observer_ = std::move(observer); }
+  void observe_terms(ScoreAssembler::TermObserver observer) { assembler_.observe_terms(std::move(observer)); }
 
   // For the frames that are pushed from now on. The picture of an encode that has ended need not be filled.
   void set_presence(int encode, Presence presence) { presences_.at(encode) = presence; }

@@ -35,6 +35,10 @@ class ScoreAssembler {
 
   [[nodiscard]] std::vector<Aggregate> aggregates(int encode) const;
 
+  // Shows what each frame adds to the aggregates of a metric, before that frame's scores.
+  using TermObserver = std::function<void(i64 frame, int encode, std::span<const u64> sums)>;
+  void observe_terms(TermObserver observer) { term_observer_ = std::move(observer); }
+
  private:
   class Window;
 
@@ -49,6 +53,7 @@ class ScoreAssembler {
   const WorkPlan& plan_;
   FrameSelection selection_;
   ScoreSink sink_;
+  TermObserver term_observer_;
   i64 added_end_;
   i64 reported_end_;
   i64 recent_frames_;

@@ -10,6 +10,8 @@
 #include "acuity/version.h"
 #include "output/escape.h"
 #include "output/log_description.h"
+#include "output/log_piece.h"
+#include "output/log_statistics.h"
 
 namespace acuity {
 namespace {
@@ -25,12 +27,6 @@ std::vector<std::pair<std::string_view, double>> pooled_values(const ScoreTable:
           {"max", pooled.max},
           {"mean", pooled.mean},
           {"harmonic_mean", pooled.harmonic_mean}};
-}
-
-std::string json_list(const std::vector<std::string>& texts) {
-  std::vector<std::string> items;
-  std::ranges::transform(texts, std::back_inserter(items), json_string);
-  return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
 class LogWriter {
@@ -84,9 +80,11 @@ class LogWriter {
   }
 
   void write_xml_additions() {
-    print("  <acuity format_version=\"{}\" version=\"{}\" complete=\"{}\">\n", kLogFormatVersion, version(),
-          !result_.failure);
+    print("  <acuity format_version=\"{}\" version=\"{}\" complete=\"{}\"{}>\n", kLogFormatVersion, version(),
+          !result_.failure, result_.cancelled ? " interrupted=\"true\"" : "");
     text_ += description_as_xml(result_);
+    text_ += statistics_as_xml(result_.statistics, printer_);
+    write_piece_as_xml(result_, [this](std::string_view text) { add_text(text); });
     print("    <device backend=\"{}\" index=\"{}\" name=\"{}\" />\n", to_string(result_.device.backend),
           result_.device.index, xml_text(result_.device.name));
     for (const std::string& metric : result_.metrics_on_cpu) {
@@ -133,12 +131,9 @@ class LogWriter {
     print("  \"acuity\": {{\n    \"format_version\": {},\n    \"version\": \"{}\",\n", kLogFormatVersion,
           version());
     text_ += description_as_json(result_);
-    print("    \"device\": {{\"backend\": \"{}\", \"index\": {}, \"name\": {}}},\n",
-          to_string(result_.device.backend), result_.device.index, json_string(result_.device.name));
-    print("    \"metrics_on_cpu\": {},\n", json_list(result_.metrics_on_cpu));
-    print("    \"warnings\": {},\n", json_list(result_.warnings));
-    print("    \"complete\": {},\n", !result_.failure);
-    print("    \"error\": {}\n  }}\n", result_.failure ? json_string(*result_.failure) : "null");
+    text_ += statistics_as_json(result_.statistics, printer_);
+    write_piece_as_json(result_, [this](std::string_view text) { add_text(text); });
+    print("{}  }}\n", outcome_as_json(result_));
   }
 
   void write_csv() {
@@ -193,7 +188,11 @@ class LogWriter {
       text_ += labels[i];
       if (!missing) append(text_, values[i]);
     }
-    text_ += ending;
+    add_text(ending);
+  }
+
+  void add_text(std::string_view text) {
+    text_ += text;
     if (text_.size() >= kPieceBytes) {
       sink_(text_);
       text_.clear();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "output/escape.h"
@@ -58,15 +59,17 @@ Fact format_fact(const Format& format) {
                       text_fact("chroma", kChromaNames.at(static_cast<std::size_t>(format.chroma)))});
 }
 
-Fact input_fact(std::string_view name, const SourceInfo& input, std::int64_t skipped) {
-  return record_fact(name, {text_fact("path", input.path.value_or("")), optional_fact("bytes", input.bytes),
-                            text_fact("container", input.container), text_fact("codec", input.codec),
-                            text_fact("pixel_format", input.pixel_format), format_fact(input.format),
-                            fraction_fact("frame_rate", input.rate), optional_fact("bitrate", input.bitrate),
-                            fraction_fact("sample_aspect", input.sample_aspect),
-                            literal_fact("full_range", input.full_range), text_fact("matrix", input.matrix),
-                            text_fact("hdr", input.transfer), literal_fact("interlaced", input.interlaced),
-                            literal_fact("skipped_frames", skipped)});
+Fact input_fact(std::string_view name, const SourceInfo& input, std::int64_t skipped,
+                std::string_view fingerprint) {
+  return record_fact(
+      name, {text_fact("path", input.path.value_or("")), optional_fact("bytes", input.bytes),
+             text_fact("fingerprint", fingerprint), text_fact("container", input.container),
+             text_fact("codec", input.codec), text_fact("pixel_format", input.pixel_format),
+             format_fact(input.format), fraction_fact("frame_rate", input.rate),
+             optional_fact("bitrate", input.bitrate), fraction_fact("sample_aspect", input.sample_aspect),
+             literal_fact("full_range", input.full_range), text_fact("matrix", input.matrix),
+             text_fact("hdr", input.transfer), literal_fact("interlaced", input.interlaced),
+             literal_fact("skipped_frames", skipped)});
 }
 
 Fact model_fact(const ModelRecord& model) {
@@ -87,13 +90,20 @@ Fact fault_fact(const PairingFault& fault) {
        literal_fact("distorted_frame", fault.encode_frame), literal_fact("count", fault.count)});
 }
 
+Fact settings_fact(const SettingsRecord& settings) {
+  Fact record = record_fact("settings", {});
+  for (const auto& [name, value] : settings) record.parts.push_back(text_fact(name, value));
+  return record;
+}
+
 std::vector<Fact> facts_of(const RunResult& result) {
   if (!result.description) return {};
   const RunDescription& run = *result.description;
-  return {input_fact("reference", run.reference, run.reference_skipped),
-          input_fact("distorted", run.distorted, run.distorted_skipped),
+  return {input_fact("reference", run.reference, run.reference_skipped, run.reference_fingerprint),
+          input_fact("distorted", run.distorted, run.distorted_skipped, run.distorted_fingerprint),
           format_fact(result.format),
           list_fact("models", run.models, model_fact),
+          settings_fact(run.settings),
           list_fact("conversions", run.conversions, conversion_fact),
           record_fact("pairing", {text_fact("by", run.pairing.by_time ? "time" : "frame"),
                                   text_fact("align", to_string(run.pairing.align)),
@@ -113,7 +123,7 @@ std::string json_value(const Fact& fact, const std::string& indent) {
   std::vector<std::string> items;
   bool flat = true;
   for (const Fact& part : fact.parts) {
-    items.push_back((record ? fmt::format("\"{}\": ", part.name) : "") + json_value(part, inner));
+    items.push_back((record ? json_string(part.name) + ": " : "") + json_value(part, inner));
     flat = flat && !part.is_nested();
   }
   const std::string body = flat ? fmt::format("{}", fmt::join(items, ", "))
@@ -129,12 +139,18 @@ std::string xml_elements(const Fact& fact, const std::string& indent) {
     if (part.is_nested()) {
       children += xml_elements(part, list ? indent : indent + "  ");
     } else if (part.kind != Fact::Kind::null) {
-      attributes += fmt::format(" {}=\"{}\"", part.name, xml_text(part.value));
+      attributes += fmt::format(" {}=\"{}\"", xml_name(part.name), xml_text(part.value));
     }
   }
   if (list) return children;
   if (children.empty()) return fmt::format("{}<{}{} />\n", indent, fact.name, attributes);
   return fmt::format("{0}<{1}{2}>\n{3}{0}</{1}>\n", indent, fact.name, attributes, children);
+}
+
+std::string json_list(const std::vector<std::string>& texts) {
+  std::vector<std::string> items;
+  std::ranges::transform(texts, std::back_inserter(items), json_string);
+  return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
 }  // namespace
@@ -150,6 +166,17 @@ std::string description_as_xml(const RunResult& result) {
   std::string text;
   for (const Fact& fact : facts_of(result)) text += xml_elements(fact, "    ");
   return text;
+}
+
+std::string outcome_as_json(const RunResult& result) {
+  std::string text =
+      fmt::format("    \"device\": {{\"backend\": \"{}\", \"index\": {}, \"name\": {}}},\n",
+                  to_string(result.device.backend), result.device.index, json_string(result.device.name));
+  text += fmt::format("    \"metrics_on_cpu\": {},\n", json_list(result.metrics_on_cpu));
+  text += fmt::format("    \"warnings\": {},\n", json_list(result.warnings));
+  text += fmt::format("    \"complete\": {},\n", !result.failure);
+  if (result.cancelled) text += "    \"interrupted\": true,\n";
+  return text + fmt::format("    \"error\": {}\n", result.failure ? json_string(*result.failure) : "null");
 }
 
 }  // namespace acuity

@@ -11,4 +11,7 @@ namespace acuity {
 [[nodiscard]] std::string description_as_json(const RunResult& result);
 [[nodiscard]] std::string description_as_xml(const RunResult& result);
 
+// The section's last members, as whole lines: the device, the warnings, and how the run ended.
+[[nodiscard]] std::string outcome_as_json(const RunResult& result);
+
 }  // namespace acuity

@@ -108,8 +108,9 @@ void write_all(int descriptor, std::string_view text, std::string_view name) {
   }
 }
 
-LogFile::LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs) {
-  if (path) name_ = fmt::format("the log '{}'", *path);
+LogFile::LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs,
+                 std::string_view kind)
+    : name_(path ? fmt::format("the {} '{}'", kind, *path) : fmt::format("the {} to standard output", kind)) {
   struct stat status {};
   const bool exists = (path ? stat(path->c_str(), &status) : fstat(STDOUT_FILENO, &status)) == 0;
   if (!exists && (errno != ENOENT || path.value_or("").empty())) throw write_error(name_, errno);

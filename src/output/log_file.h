@@ -19,8 +19,9 @@ class LogFile {
   using Content = std::function<void(const std::function<void(std::string_view)>&)>;
 
   // Checks that the log can be written and is none of `inputs`, and changes nothing. No path means
-  // standard output.
-  LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs);
+  // standard output. Messages call it `kind`.
+  LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs,
+          std::string_view kind = "log");
 
   // Also by another name, such as /dev/stdout.
   [[nodiscard]] bool is_standard_output() const { return way_ == Way::standard_output; }
@@ -35,7 +36,7 @@ class LogFile {
   [[nodiscard]] bool replace(const Content& content) const;
 
   Way way_ = Way::standard_output;
-  std::string name_ = "the log to standard output";
+  std::string name_;
   std::filesystem::path path_;
 };
 

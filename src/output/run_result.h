@@ -1,6 +1,7 @@
 // All that logs and the summary tell of one encode's run.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,7 +9,9 @@
 #include "acuity/scorer.h"
 #include "input/matching.h"
 #include "input/pairing.h"
+#include "output/aggregate_sums.h"
 #include "output/score_table.h"
+#include "output/statistics.h"
 
 namespace acuity {
 
@@ -17,6 +20,8 @@ struct ModelRecord {
   std::string label;   // the version or the path
   std::string sha256;  // of its file; empty if that was a pipe
 };
+
+using SettingsRecord = std::map<std::string, std::string>;
 
 // What was compared, and how.
 struct RunDescription {
@@ -30,6 +35,10 @@ struct RunDescription {
   FrameRange range;          // the reference's frames that the run covered
   bool reaches_end = false;  // the clip is known to end where the range does
   int subsample = 1;
+  // See comparison/identity.h.
+  std::string reference_fingerprint;
+  std::string distorted_fingerprint;
+  SettingsRecord settings;
 };
 
 struct RunResult {
@@ -45,6 +54,9 @@ struct RunResult {
   bool cancelled = false;                     // the failure is that the caller ended the run
   double decoder_wait = 0;                    // the share of the time spent waiting for decoders
   std::optional<RunDescription> description;  // none for frames from memory, and if the encode did not open
+  AggregateSums aggregate_sums;               // with its frames if the table keeps its rows
+  bool rounded = false;                       // the scores come from a log that does not have all their bits
+  Statistics statistics;                      // empty until add_statistics()
 };
 
 }  // namespace acuity

@@ -23,9 +23,14 @@ constexpr std::size_t kMostListedFaults = 50;
 // With less, scoring and decoding take turns at being the slower one.
 constexpr double kDecoderBoundWait = 0.5;
 
+// A range may hold no frame that subsampling keeps.
+double mean_of(const ScoreTable::Metric& metric) {
+  return metric.pool.count() > 0 ? metric.pool.result().mean : NAN;
+}
+
 double mean_of(const ScoreTable& table, const std::string& name) {
   const auto metric = std::ranges::find(table.metrics(), name, &ScoreTable::Metric::name);
-  return metric == table.metrics().end() ? NAN : metric->pool.result().mean;
+  return metric == table.metrics().end() ? NAN : mean_of(*metric);
 }
 
 std::string model_lines(const ScoreTable& table, std::span<const Model> models, Precision precision) {
@@ -51,7 +56,7 @@ std::vector<Aggregate> feature_values(const RunResult& result, std::span<const M
     const auto predicts_it = [&](const Model& model) {
       return std::ranges::count(model.outputs(), metric.name) > 0;
     };
-    if (std::ranges::none_of(models, predicts_it)) values.push_back({metric.name, metric.pool.result().mean});
+    if (std::ranges::none_of(models, predicts_it)) values.push_back({metric.name, mean_of(metric)});
   }
   values.insert(values.end(), result.aggregates.begin(), result.aggregates.end());
   return values;
@@ -153,7 +158,7 @@ std::vector<std::string> leading_cells(const RunResult& result, const std::strin
           input != nullptr && input->bitrate
               ? fmt::format("{:.0f}", static_cast<double>(*input->bitrate) / 1000)
               : "-",
-          result.scores.rows() > 0 ? std::to_string(result.scores.rows()) : "failed"};
+          result.scores.rows() > 0 || !result.failure ? std::to_string(result.scores.rows()) : "failed"};
 }
 
 }  // namespace
@@ -171,7 +176,7 @@ std::string summarise(const RunResult& result, std::span<const Model> models, co
     text += speed_lines(
         result, fmt::format("{} frame{} of {}", frames, frames == 1 ? "" : "s", to_string(result.format)));
   }
-  return text + trouble_lines(result);
+  return text + style.statistics + trouble_lines(result);
 }
 
 std::string summarise_ladder(std::span<const RunResult> results, std::span<const std::string> names,
@@ -202,7 +207,7 @@ std::string summarise_ladder(std::span<const RunResult> results, std::span<const
     remarks += speed_lines(longest, fmt::format("{} encodes at {}x{}, together", results.size(),
                                                 longest.format.width, longest.format.height));
   }
-  return text_table(rows) + (remarks.empty() ? "" : "\n") + remarks;
+  return text_table(rows) + style.statistics + (remarks.empty() ? "" : "\n") + remarks;
 }
 
 }  // namespace acuity

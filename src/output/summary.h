@@ -12,8 +12,9 @@ namespace acuity {
 
 struct SummaryStyle {
   Precision precision;
-  bool features = false;  // also the mean of each score that is no model's, and the aggregates
-  bool details = true;    // also the conversions, the pairing, the frame count, the speed and the device
+  bool features = false;   // also the mean of each score that is no model's, and the aggregates
+  bool details = true;     // also the conversions, the pairing, the frame count, the speed and the device
+  std::string statistics;  // lines that follow the scores
 };
 
 // `models` are those whose scores the result holds.
