@@ -4,7 +4,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev nlohmann-json3-dev libgtest-dev libgmock-dev
+build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev nlohmann-json3-dev libexpat1-dev libgtest-dev libgmock-dev
   glslc libvulkan-dev pkg-config libavformat-dev libavcodec-dev libswscale-dev python3 ca-certificates)
 # The software Vulkan driver lets the GPU kernels run on any machine. FFmpeg makes encodes to score.
 test_packages=(mesa-vulkan-drivers vulkan-validationlayers ffmpeg)
