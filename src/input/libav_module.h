@@ -11,6 +11,8 @@ namespace acuity {
 // How well a file must match a format's signature.
 enum class Certainty { likely, sure };
 
+enum class StillFormat { png, jpeg };
+
 class Libav {
  public:
   // Null if the file has no format that FFmpeg knows. Both throw ErrorKind::input.
@@ -24,6 +26,10 @@ class Libav {
   // For a target that is not grey.
   [[nodiscard]] virtual std::unique_ptr<Converter> make_converter(const SourceInfo& source,
                                                                   const PictureTarget& target) const = 0;
+
+  // The bytes of an image file, with 8 bits for each sample. Throws ErrorKind::unsupported.
+  [[nodiscard]] virtual std::string encode_still(const Picture& picture, const PictureTarget& shape,
+                                                 StillFormat format) const = 0;
 
  protected:
   ~Libav() = default;

@@ -1,6 +1,7 @@
 // The module's one exported function.
 #include "input/libav/decoded_source.h"
 #include "input/libav/scaling_converter.h"
+#include "input/libav/still.h"
 
 namespace acuity::libav {
 namespace {
@@ -25,6 +26,11 @@ class Module final : public Libav {
   [[nodiscard]] std::unique_ptr<Converter> make_converter(const SourceInfo& source,
                                                           const PictureTarget& target) const override {
     return make_scaling_converter(source, target);
+  }
+
+  [[nodiscard]] std::string encode_still(const Picture& picture, const PictureTarget& shape,
+                                         StillFormat format) const override {
+    return libav::encode_still(picture, shape, format);
   }
 };
 

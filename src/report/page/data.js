@@ -1,0 +1,91 @@
+// The embedded results, what the reader has chosen, and how both are put into words.
+'use strict';
+
+const byId = (id) => document.getElementById(id);
+const report = JSON.parse(byId('data').textContent);
+const encodes = report.encodes;
+const isLadder = encodes.length > 1;
+const chosen = {encode: encodes[0], metric: report.metrics[0]};
+
+// Children that are strings become text nodes, which is what keeps file names from being markup.
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+// Isolated, so that a name written right to left does not reorder its neighbours.
+const nameOf = (encode) => element('bdi', {}, encode.name);
+const colourName = (encode) => `--series-${encodes.indexOf(encode) % 8}`;
+
+function swatch(encode) {
+  const node = element('span', {className: 'swatch'});
+  node.style.background = `var(${colourName(encode)})`;
+  return node;
+}
+
+function decodeBytes(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+for (const encode of encodes) {
+  encode.frames = new Float64Array(encode.frameRuns.reduce((rows, run) => rows + run.count, 0));
+  let row = 0;
+  for (const {first, step, count} of encode.frameRuns) {
+    for (let i = 0; i < count; i++) encode.frames[row++] = first + i * step;
+  }
+}
+
+const clip = {
+  first: Math.min(...encodes.map((encode) => encode.frames[0])),
+  last: Math.max(...encodes.map((encode) => encode.frames.at(-1))),
+  // One time axis serves all encodes only if they agree. Otherwise, and without a rate, it counts frames.
+  rate: encodes.every((encode) => encode.frameRate === encodes[0].frameRate) ? encodes[0].frameRate : 0,
+};
+
+// Undefined if the encode lacks the chosen metric. Scores are decoded on first use.
+function seriesOf(encode) {
+  const series = encode.series.find((candidate) => candidate.name === chosen.metric.name);
+  if (series && !series.values) series.values = new Float32Array(decodeBytes(series.base64).buffer);
+  return series;
+}
+
+const encodesWithSeries = () => encodes.filter(seriesOf);
+
+// The percentile that 1 frame in 100 is worse than.
+const tailPercent = () => chosen.metric.lowerIsBetter ? 99 : 1;
+const percentileOf = (series, percent) => series.percentiles.find(([p]) => p === percent)?.[1];
+
+// The first row whose frame number is not below `frame`.
+function rowAt(encode, frame) {
+  let low = 0;
+  for (let high = encode.frames.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (encode.frames[middle] < frame) low = middle + 1; else high = middle;
+  }
+  return low;
+}
+
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const countText = (count) => count.toLocaleString('en-US');
+
+function scoreText(score, metric = chosen.metric) {
+  if (score === null || score === undefined || Number.isNaN(score)) return '\u2013';
+  return Number.isFinite(score) ? score.toFixed(metric.decimals) : `${score < 0 ? '\u2212' : ''}\u221e`;
+}
+
+function bitrateText(bitrate) {
+  if (!bitrate) return '\u2013';
+  return bitrate >= 999500 ? `${+(bitrate / 1e6).toPrecision(3)} Mb/s` : `${+(bitrate / 1e3).toPrecision(3)} kb/s`;
+}
+
+function clockText(seconds, decimals, withHours = seconds >= 3600) {
+  const text = new Date(Math.round(seconds % 86400 * 1000)).toISOString().slice(14, decimals ? 20 + decimals : 19);
+  return withHours ? `${Math.floor(Math.round(seconds * 1000) / 3.6e6)}:${text}` : text;
+}
+
+// Empty where the frame rate is not known.
+const timeText = (frame, rate) => rate ? clockText(frame / rate, 3, clip.last / rate >= 3600) : '';

@@ -1,0 +1,83 @@
+#include "report/pictures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "comparison/identity.h"
+#include "comparison/inspection.h"
+#include "input/libav_module.h"
+#include "report/damage_map.h"
+
+namespace acuity::report {
+namespace {
+
+// A pipe has been used up, and opening it again would wait for ever.
+void require_same_file(const InputRequest& input, const std::string& fingerprint) {
+  std::error_code ignored;
+  const auto refusal = [&input](std::string_view reason) {
+    return Error(ErrorKind::input, fmt::format("'{}' {}", input.path.value_or("-"), reason));
+  };
+  if (input.path && !std::filesystem::exists(*input.path, ignored)) throw refusal("is not there");
+  if (!input.path || !std::filesystem::is_regular_file(*input.path, ignored)) {
+    throw refusal("is no regular file, so it cannot be read again");
+  }
+  if (!fingerprint.empty() && fingerprint != fingerprint_of(input.path))
+    throw refusal("is not the file that was scored");
+}
+
+Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each) {
+  const Libav& libav = require_libav("showing frames");
+  const Format& format = pair.reference.format();
+  const PictureTarget shape{.format = format, .full_range = pair.full_range, .matrix = pair.matrix};
+  const auto encode_both = [&](StillFormat still) {
+    return std::array{libav.encode_still(pair.reference.view(), shape, still),
+                      libav.encode_still(pair.distorted.view(), shape, still)};
+  };
+  // Both sides are stored alike, so that only the encode makes them differ. A PNG of a camera's picture
+  // takes a byte for each pixel or more.
+  bool lossless = static_cast<std::size_t>(format.width) * format.height <= bytes_each;
+  std::array<std::string, 2> files;
+  if (lossless) files = encode_both(StillFormat::png);
+  lossless = lossless && files[0].size() + files[1].size() <= 2 * bytes_each;
+  if (!lossless) files = encode_both(StillFormat::jpeg);
+  const auto address = [lossless](const std::string& file) {
+    return fmt::format("\"data:image/{};base64,{}\"", lossless ? "png" : "jpeg", base64(file));
+  };
+  const DamageMap map = map_damage(format, pair.reference.view()[0], pair.distorted.view()[0]);
+  return object({{"frame", number(pair.frame)},
+                 {"score", number(score)},
+                 {"width", number(format.width)},
+                 {"height", number(format.height)},
+                 {"lossless", flag(lossless)},
+                 {"reference", address(files[0])},
+                 {"encode", address(files[1])},
+                 {"damage", object({{"width", number(map.width)},
+                                    {"height", number(map.height)},
+                                    {"base64", text(base64(map.levels))}})}});
+}
+
+}  // namespace
+
+Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst, std::size_t bytes_each) {
+  if (!entry.videos) return {.why_none = "the log does not name its videos; give them with -r and -d"};
+  Pictures pictures{std::vector<Json>(worst.size()), "the videos do not have the frames"};
+  std::vector<std::int64_t> numbers;
+  std::ranges::transform(worst, std::back_inserter(numbers), &Stretch::first);
+  try {
+    const std::optional<RunDescription>& run = entry.result->description;
+    require_same_file(entry.videos->reference, run ? run->reference_fingerprint : "");
+    require_same_file(entry.videos->encodes.at(0), run ? run->distorted_fingerprint : "");
+    read_matched_frames(*entry.videos, 0, numbers, [&](const MatchedFrame& pair) {
+      const auto place = static_cast<std::size_t>(std::ranges::find(numbers, pair.frame) - numbers.begin());
+      pictures.frames.at(place) = picture_data(pair, worst[place].score, bytes_each);
+    });
+  } catch (const Error& error) {
+    pictures.why_none = error.what();
+  }
+  std::erase(pictures.frames, Json());
+  return pictures;
+}
+
+}  // namespace acuity::report

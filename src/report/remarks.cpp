@@ -1,0 +1,140 @@
+#include "report/remarks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "output/pairing_text.h"
+
+namespace acuity::report {
+namespace {
+
+constexpr std::size_t kMostListedFaults = 50;
+
+std::string input_text(const SourceInfo& input, std::int64_t skipped) {
+  std::vector<std::string> parts{
+      input.path.value_or("standard input"), to_string(input.format),
+      input.is_decoded() ? input.codec + " in " + input.container : input.container};
+  if (input.rate) parts.push_back(rate_text(input) + " fps");
+  if (input.full_range) parts.emplace_back("full range");
+  if (!input.matrix.empty()) parts.push_back(input.matrix);
+  if (!input.transfer.empty()) parts.push_back("HDR (" + input.transfer + ")");
+  if (skipped > 0) parts.push_back(fmt::format("{} frames skipped", skipped));
+  return fmt::format("{}", fmt::join(parts, " \u00b7 "));
+}
+
+class FactList {
+ public:
+  void add(std::string_view label, const std::vector<std::string>& lines) {
+    if (!lines.empty()) facts_.push_back(object({{"label", text(label)}, {"lines", list(lines, text)}}));
+  }
+
+  template <class Items, class Describe>
+  void add(std::string_view label, const Items& items, Describe describe) {
+    std::vector<std::string> lines;
+    std::ranges::transform(items, std::back_inserter(lines), describe);
+    add(label, lines);
+  }
+
+  [[nodiscard]] Json json() const { return list(facts_); }
+
+ private:
+  std::vector<Json> facts_;
+};
+
+std::vector<std::string> pairing_lines(const RunDescription& run) {
+  const Pairing& pairing = run.pairing;
+  std::vector<std::string> lines{fmt::format(
+      "{}, frames {}:{}", pairing.by_time ? "By time" : "Frame by frame", run.range.first, run.range.end)};
+  if (run.subsample > 1) lines[0] += fmt::format(", one in {} scored", run.subsample);
+  if (pairing.unpaired_frames > 0) lines[0] += fmt::format(", {} without a partner", pairing.unpaired_frames);
+  for (std::size_t i = 0; i < std::min(pairing.faults.size(), kMostListedFaults); ++i) {
+    lines.push_back(fmt::format("{}: {}", pairing.align == Align::follow ? "Aligned" : "Out of step",
+                                to_string(pairing.faults[i])));
+  }
+  if (pairing.faults.size() > kMostListedFaults)
+    lines.push_back(fmt::format("and {} more", pairing.faults.size() - kMostListedFaults));
+  return lines;
+}
+
+void add_description(const RunResult& result, const RunDescription& run, FactList& facts) {
+  facts.add("Reference", {input_text(run.reference, run.reference_skipped)});
+  facts.add("Encode", {input_text(run.distorted, run.distorted_skipped)});
+  facts.add("Scored as", {to_string(result.format)});
+  if (run.conversions.empty()) facts.add("Conversions", {"None"});
+  facts.add("Conversions", run.conversions, [](const Conversion& conversion) {
+    return fmt::format("{}, {}: {} \u2192 {}", conversion.of_reference ? "Reference" : "Encode",
+                       conversion.kind, conversion.from, conversion.to);
+  });
+  facts.add("Pairing", pairing_lines(run));
+  facts.add("Models", run.models, [](const ModelRecord& model) {
+    return fmt::format("{}: {}{}", model.name, model.label,
+                       model.sha256.empty() ? "" : " (SHA-256 " + model.sha256.substr(0, 12) + "\u2026)");
+  });
+  facts.add("Settings", run.settings,
+            [](const auto& setting) { return setting.first + ": " + setting.second; });
+}
+
+}  // namespace
+
+Json notices_of(std::span<const ReportEntry> entries) {
+  std::vector<Json> errors;
+  std::vector<Json> warnings;
+  std::vector<std::string> passes;
+  const auto add = [](std::vector<Json>& notices, std::string_view kind, std::string_view label,
+                      const std::string& words) {
+    Json notice = object({{"kind", text(kind)}, {"label", text(label)}, {"text", text(words)}});
+    if (std::ranges::count(notices, notice) == 0) notices.push_back(std::move(notice));
+  };
+  for (const ReportEntry& entry : entries) {
+    const RunResult& result = *entry.result;
+    // What every encode shares is said once, and the rest under the encode's name.
+    const auto named = [&](const std::string& words) {
+      return entries.size() == 1 || words.find(entry.name) != std::string::npos ? words
+                                                                                : entry.name + ": " + words;
+    };
+    if (result.failure || result.scores.rows() == 0) {
+      add(errors, "error", result.scores.rows() > 0 ? "Incomplete" : "No scores",
+          named(result.failure.value_or("the log has no frames")));
+    }
+    for (const Verdict& verdict : entry.verdicts) {
+      verdict.passed ? passes.push_back(named(verdict.text))
+                     : add(errors, "error", "Check failed", named(verdict.text));
+    }
+    for (const std::string& warning : result.warnings) {
+      const bool shared = std::ranges::all_of(entries, [&](const ReportEntry& other) {
+        return std::ranges::count(other.result->warnings, warning) > 0;
+      });
+      add(warnings, "warning", "Warning", shared ? warning : named(warning));
+    }
+    for (const ScoreTable::Metric& metric : result.scores.metrics()) {
+      if (metric.undefined == 0) continue;
+      add(warnings, "warning", "Warning",
+          named(fmt::format("{} is not finite in {} frames, which the charts leave out", metric.name,
+                            metric.undefined)));
+    }
+  }
+  errors.insert(errors.end(), warnings.begin(), warnings.end());
+  if (!passes.empty()) add(errors, "good", "Passed", fmt::format("{}", fmt::join(passes, " \u00b7 ")));
+  return list(errors);
+}
+
+Json facts_of(const RunResult& result) {
+  FactList facts;
+  if (result.description) {
+    add_description(result, *result.description, facts);
+  } else {
+    facts.add("Inputs", {"The log does not tell its inputs and settings."});
+  }
+  facts.add("Aggregates", result.aggregates, [](const Aggregate& aggregate) {
+    return fmt::format("{}: {:.6f}", aggregate.name, aggregate.value);
+  });
+  if (!result.device.name.empty()) {
+    const std::string speed = result.fps > 0 ? fmt::format(", {:.1f} frames per second", result.fps) : "";
+    facts.add("Device",
+              {fmt::format("{} ({}){}", result.device.name, to_string(result.device.backend), speed)});
+  }
+  return facts.json();
+}
+
+}  // namespace acuity::report

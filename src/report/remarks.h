@@ -1,0 +1,13 @@
+// What the page says in words: the notices at its top, and how each encode was measured.
+#pragma once
+
+#include "report/page_data.h"
+#include "report/report.h"
+
+namespace acuity::report {
+
+// Failures first, then checks and warnings.
+[[nodiscard]] Json notices_of(std::span<const ReportEntry> entries);
+[[nodiscard]] Json facts_of(const RunResult& result);
+
+}  // namespace acuity::report
