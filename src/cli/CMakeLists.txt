@@ -1,7 +1,7 @@
 add_library(acuity_cli STATIC
-  check_command.cpp command.cpp command_line.cpp console.cpp flags.cpp listings.cpp log_names.cpp presets.cpp
-  request_strings.cpp run.cpp)
-target_link_libraries(acuity_cli PUBLIC acuity_check acuity_comparison)
+  check_command.cpp command.cpp command_line.cpp console.cpp delivery.cpp flags.cpp interruption.cpp listings.cpp
+  log_names.cpp presets.cpp request_strings.cpp result_flags.cpp run.cpp saved_logs.cpp)
+target_link_libraries(acuity_cli PUBLIC acuity_check acuity_report)
 
 add_executable(acuity_command main.cpp)
 set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)

@@ -4,11 +4,10 @@
 #include <getopt.h>
 
 #include <algorithm>
-#include <cctype>
-#include <filesystem>
 #include <map>
 
 #include "cli/flags.h"
+#include "cli/result_flags.h"
 #include "core/spelling.h"
 
 namespace acuity {
@@ -153,14 +152,7 @@ void settle_inputs(Draft& draft) {
   }
   // libvmaf has neither of these flags, so there are no numbers of its own to keep.
   inputs.matching.convert = !inputs.as_libvmaf || inputs.matching.display || inputs.matching.least_bits > 8;
-
-  if (draft.width && draft.height && draft.chroma && draft.bits) {
-    inputs.open.raw_format = Format{*draft.width, *draft.height, *draft.bits, *draft.chroma};
-  } else if (draft.width || draft.height || draft.chroma || draft.bits) {
-    throw usage_error(fmt::format("raw video also needs{}{}{}{}; Y4M needs none of -w, -h, -p and -b",
-                                  draft.width ? "" : " --width", draft.height ? "" : " --height",
-                                  draft.chroma ? "" : " --pixel_format", draft.bits ? "" : " --bitdepth"));
-  }
+  settle_raw_format(draft);
 }
 
 void settle_models(ComparisonRequest& request) {
@@ -199,30 +191,6 @@ void settle_backend(Draft& draft) {
   }
 }
 
-LogFormat format_by_extension(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  if (extension == ".json") return LogFormat::json;
-  if (extension == ".csv") return LogFormat::csv;
-  if (extension == ".sub") return LogFormat::sub;
-  return LogFormat::xml;
-}
-
-void settle_log(Draft& draft) {
-  Request& request = draft.request;
-  request.comparison.keep_rows = draft.output.has_value();
-  if (draft.output) {
-    const LogFormat usual =
-        request.comparison.as_libvmaf ? LogFormat::xml : format_by_extension(*draft.output);
-    request.log = {file_path(*draft.output, request), draft.log_format.value_or(usual)};
-    if (!request.log->path && request.comparison.encodes.size() > 1) {
-      throw usage_error("several encodes need a log each; give --output a file name, such as '{name}.json'");
-    }
-  } else if (draft.log_format && !request.comparison.as_libvmaf) {
-    request.comparison.warnings.emplace_back("no log is written without --output; '-o -' prints it");
-  }
-}
-
 std::string flag_help(const Flag& flag) {
   constexpr int kFormWidth = 30;
   std::string form =
@@ -244,6 +212,21 @@ std::string usage_line(std::string_view program) {
 
 }  // namespace
 
+void settle_raw_format(Draft& draft) {
+  if (draft.width && draft.height && draft.chroma && draft.bits) {
+    draft.request.comparison.open.raw_format =
+        Format{*draft.width, *draft.height, *draft.bits, *draft.chroma};
+  } else if (draft.width || draft.height || draft.chroma || draft.bits) {
+    throw usage_error(fmt::format("raw video also needs{}{}{}{}; Y4M needs none of -w, -h, -p and -b",
+                                  draft.width ? "" : " --width", draft.height ? "" : " --height",
+                                  draft.chroma ? "" : " --pixel_format", draft.bits ? "" : " --bitdepth"));
+  }
+}
+
+Error one_log_for_several() {
+  return usage_error("several encodes need a log each; give --output a file name, such as '{name}.json'");
+}
+
 Request parse_command_line(std::span<const std::string> arguments, bool as_libvmaf) {
   Draft draft;
   draft.request.comparison.as_libvmaf = as_libvmaf;
@@ -254,14 +237,22 @@ Request parse_command_line(std::span<const std::string> arguments, bool as_libvm
     settle_inputs(draft);
     settle_models(draft.request.comparison);
     settle_backend(draft);
-    settle_log(draft);
+    settle_outputs(draft);
+    const Request& request = draft.request;
+    if (request.log && !request.log->path && request.comparison.encodes.size() > 1)
+      throw one_log_for_several();
   }
   return std::move(draft.request);
 }
 
-Draft parse_some_flags(std::span<const std::string> arguments, std::span<const std::string_view> names) {
+Draft read_some_flags(std::span<const std::string> arguments, std::span<const std::string_view> names) {
   Draft draft;
   FlagReader(names).read({arguments.begin(), arguments.end()}, draft);
+  return draft;
+}
+
+Draft parse_some_flags(std::span<const std::string> arguments, std::span<const std::string_view> names) {
+  Draft draft = read_some_flags(arguments, names);
   if (draft.request.action != Action::score) return draft;
   if (!draft.files.empty()) throw usage_error(fmt::format("'{}' belongs to no flag", draft.files.front()));
   if (draft.reference || draft.distorted || draft.width || draft.height || draft.chroma || draft.bits ||
@@ -278,7 +269,13 @@ std::string usage_text(std::string_view program) {
 
 std::string help_text(std::string_view program) {
   std::string text = usage_line(program) + "Measures how a video looks beside its original, with VMAF.\n";
-  if (program == "acuity") text += "'acuity check' tests the GPUs against the CPU; it has its own --help.\n";
+  if (program == "acuity") {
+    text +=
+        "\nSubcommands, each with its own --help:\n"
+        "  acuity merge PIECE...       join the logs of ranges of frames\n"
+        "  acuity report LOG...        make the report from saved logs\n"
+        "  acuity check                test the GPUs against the CPU\n";
+  }
   for (const FlagGroup& group : flag_groups()) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Flag& flag : group.flags) text += flag_help(flag);

@@ -16,6 +16,15 @@ namespace acuity {
 [[nodiscard]] Draft parse_some_flags(std::span<const std::string> arguments,
                                      std::span<const std::string_view> names);
 
+// The same, with nothing settled.
+[[nodiscard]] Draft read_some_flags(std::span<const std::string> arguments,
+                                    std::span<const std::string_view> names);
+// From -w, -h, -p and -b.
+void settle_raw_format(Draft& draft);
+
+// For a ladder whose log would go to standard output.
+[[nodiscard]] Error one_log_for_several();
+
 // The form of a call, and how to get help.
 [[nodiscard]] std::string usage_text(std::string_view program);
 

@@ -12,6 +12,7 @@
 
 #include "cli/presets.h"
 #include "cli/request_strings.h"
+#include "cli/result_flags.h"
 
 namespace acuity {
 namespace {
@@ -89,7 +90,7 @@ void set_range(Draft& draft, Value text) {
   if (colon == std::string::npos || range.first < 0 || range.end <= range.first) {
     throw Error(ErrorKind::usage, "it must be FIRST:END, such as 100:200 or 100:, with END after FIRST");
   }
-  draft.request.comparison.settings.range = range;
+  draft.range = draft.request.comparison.settings.range = range;
 }
 
 void set_display(Draft& draft, Value text) {
@@ -145,7 +146,8 @@ constexpr bool kAddition = false;  // for Flag::in_libvmaf
 constexpr std::array kInputFlags{
     Flag{"reference", 'r', "FILE", "the original video: a container, an image, Y4M\nor raw; a file or a pipe",
          [](Draft& d, Value v) { d.reference = v; }},
-    Flag{"distorted", 'd', "FILE", "the video to judge", [](Draft& d, Value v) { d.distorted = v; }},
+    Flag{"distorted", 'd', "FILE", "the video to judge",
+         [](Draft& d, Value v) { d.distorted = d.every_distorted.emplace_back(v); }},
     Flag{"width", 'w', "N", "of raw video",
          [](Draft& d, Value v) { d.width = parse_within(v, 1, kMaxSide); }},
     Flag{"height", 'h', "N", "of raw video",
@@ -259,10 +261,13 @@ constexpr std::array kInformationFlags{
     Flag{"help", 0, "", "print this text", set_action<Action::help>, kAddition},
 };
 
-constexpr std::array kGroups{
-    FlagGroup{"Input", kInputFlags},          FlagGroup{"Matching", kMatchingFlags},
-    FlagGroup{"Scores", kScoreFlags},         FlagGroup{"Output", kOutputFlags},
-    FlagGroup{"Processors", kProcessorFlags}, FlagGroup{"Information", kInformationFlags}};
+constexpr std::array kGroups{FlagGroup{"Input", kInputFlags},
+                             FlagGroup{"Matching", kMatchingFlags},
+                             FlagGroup{"Scores", kScoreFlags},
+                             FlagGroup{"Output", kOutputFlags},
+                             FlagGroup{"Results", kResultFlags},
+                             FlagGroup{"Processors", kProcessorFlags},
+                             FlagGroup{"Information", kInformationFlags}};
 
 }  // namespace
 

@@ -18,7 +18,10 @@ struct Draft {
   std::vector<std::string> files;  // the arguments that belong to no flag
   std::optional<std::string> reference;
   std::optional<std::string> distorted;
+  std::vector<std::string> every_distorted;
   std::int64_t distorted_skipped = 0;
+  std::optional<FrameRange> range;
+  bool has_percentiles = false;
   std::optional<int> width;
   std::optional<int> height;
   std::optional<Chroma> chroma;

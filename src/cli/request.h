@@ -6,6 +6,7 @@
 
 #include "comparison/comparison.h"
 #include "output/log.h"
+#include "results/threshold.h"
 
 namespace acuity {
 
@@ -16,10 +17,26 @@ struct LogRequest {
   LogFormat format = LogFormat::xml;
 };
 
+struct OutputPath {
+  std::optional<std::string> path;  // none for standard output
+};
+
+struct ResultRequest {
+  StatisticsRequest statistics;
+  bool statistics_asked = false;  // they show in the summary even if it is quiet
+  int worst_in_summary = 1;
+  std::vector<Threshold> thresholds;
+  std::optional<OutputPath> report;
+  int pictures = 3;
+  std::optional<OutputPath> jsonl;
+  bool resume = false;
+};
+
 struct Request {
   Action action = Action::score;
   ComparisonRequest comparison;
   std::optional<LogRequest> log;
+  ResultRequest results;
   Precision precision;
   bool quiet = false;
 };

@@ -1,97 +1,76 @@
 #include "cli/run.h"
 
 #include <algorithm>
-#include <set>
 
-#include "cli/log_names.h"
-#include "output/log_file.h"
+#include "cli/interruption.h"
 #include "output/summary.h"
+#include "results/merge.h"
+#include "results/run_statistics.h"
+#include "results/streaming.h"
 
 namespace acuity {
 namespace {
 
-// One for each encode, or none.
-std::vector<LogFile> check_logs(const Request& request) {
-  if (!request.log) return {};
-  const ComparisonRequest& comparison = request.comparison;
-  std::vector<std::string> inputs{comparison.reference.path.value_or("/dev/stdin")};
-  for (const InputRequest& encode : comparison.encodes) inputs.push_back(encode.path.value_or("/dev/stdin"));
-  for (const ModelRequest& model : comparison.models) inputs.push_back(model.path);
-  if (!request.log->path) return {LogFile(std::nullopt, inputs)};
-  std::vector<LogFile> logs;
-  for (const std::string& path : paths_for_encodes(*request.log->path, comparison.encodes))
-    logs.emplace_back(path, inputs);
-  return logs;
-}
-
-Comparison compare_aloud(const Request& request, Console& console) {
+StreamedComparison compare_aloud(const Request& request, Console& console) {
+  const ResultRequest& wanted = request.results;
   ComparisonObserver observer{
-      .on_warning = [&console](const std::string& message) { console.warning(message); }};
+      .on_warning = [&console](const std::string& message) { console.warning(message); },
+      .cancel = &cancel_flag()};
+  observer.on_start = [&wanted](int /*encode*/, const RunResult& result) {
+    for (const Threshold& threshold : wanted.thresholds) {
+      check_subject(threshold, result.scores, aggregates_from(result.aggregate_sums, result.format));
+    }
+    // Not earlier: there is nothing to save yet, and opening a named pipe cannot be cancelled.
+    catch_interruptions();
+  };
   if (!request.quiet) {
     observer.on_progress = [&console](std::int64_t frames, std::optional<std::int64_t> total) {
       if (frames == 1) console.start_progress(total);
       console.show_progress(frames);
     };
   }
-  Comparison comparison = compare(request.comparison, observer);
+  StreamedComparison outcome;
+  if (wanted.jsonl) {
+    outcome = compare_streaming(request.comparison, {wanted.jsonl->path, wanted.resume, wanted.statistics},
+                                observer, cancel_flag());
+  } else {
+    outcome.comparison = compare(request.comparison, observer);
+    for (RunResult& result : outcome.comparison.results) add_statistics(result, wanted.statistics);
+  }
   console.clear_progress();
-  return comparison;
+  return outcome;
 }
 
-// With nothing to log, an older log is worth more than an empty one.
-bool has_scores(const RunResult& result) { return !result.failure || result.scores.rows() > 0; }
-
-std::string summary_of(const Request& request, const Comparison& comparison) {
+std::string summary_of(const Request& request, const Comparison& comparison,
+                       std::span<const std::string> names) {
   if (std::ranges::none_of(comparison.results, has_scores)) return {};
   const Settings& settings = request.comparison.settings;
   const std::span<const Model> models = settings.predict ? comparison.models : std::span<const Model>();
   const SummaryStyle style{.precision = request.precision,
                            .features = !settings.predict || !settings.features.empty(),
-                           .details = !request.quiet};
-  if (comparison.results.size() == 1) return summarise(comparison.results.front(), models, style);
-  std::vector<std::string> names;
-  for (const InputRequest& encode : request.comparison.encodes) names.push_back(encode.path.value_or("-"));
-  return summarise_ladder(comparison.results, names, models, style);
-}
-
-// Returns the failures.
-std::vector<Error> write_logs(const Request& request, std::span<const LogFile> logs,
-                              std::span<const RunResult> results) {
-  std::vector<Error> failures;
-  for (std::size_t i = 0; i < logs.size(); ++i) {
-    if (!has_scores(results[i])) continue;
-    try {
-      logs[i].write(
-          [&](const TextSink& sink) { write_log(results[i], request.log->format, request.precision, sink); });
-    } catch (const Error& error) {
-      failures.push_back(error);
-    }
-  }
-  return failures;
+                           .details = !request.quiet,
+                           .statistics = statistics_summary(request, comparison.results, names)};
+  return comparison.results.size() == 1 ? summarise(comparison.results.front(), models, style)
+                                        : summarise_ladder(comparison.results, names, models, style);
 }
 
 }  // namespace
 
-std::optional<ErrorKind> run_scoring(const Request& request, Console& console) {
-  const std::vector<LogFile> logs = check_logs(request);
-  const Comparison comparison = compare_aloud(request, console);
-  std::vector<Error> failures = write_logs(request, logs, comparison.results);
+Ending run_scoring(const Request& request, Console& console) {
+  const std::vector<InputRequest>& encodes = request.comparison.encodes;
+  Delivery delivery(request, encodes, input_paths(request.comparison), console);
+  const auto [comparison, stream_failure] = compare_aloud(request, console);
+  if (stream_failure) delivery.add_failure(*stream_failure);
 
-  const std::string summary = summary_of(request, comparison);
-  if (!failures.empty()) {
-    console.note(summary);  // even if quiet: it is all that is left of the work
-  } else if (logs.empty() || !request.quiet) {
-    std::ranges::any_of(logs, &LogFile::is_standard_output) ? console.note(summary) : Console::print(summary);
+  std::vector<std::string> names;
+  std::vector<ReportEntry> entries;
+  for (std::size_t i = 0; i < encodes.size(); ++i) {
+    ComparisonRequest videos = request.comparison;
+    videos.encodes = {encodes[i]};
+    names.push_back(encodes[i].path.value_or("-"));
+    entries.push_back({names.back(), &comparison.results[i], std::move(videos)});
   }
-
-  for (const RunResult& result : comparison.results) {
-    if (result.failure) failures.emplace_back(result.failure_kind, *result.failure);
-  }
-  std::set<std::string_view> said;  // the reference's failure is that of every encode
-  for (const Error& failure : failures) {
-    if (said.insert(failure.what()).second) console.error(failure.what());
-  }
-  return failures.empty() ? std::nullopt : std::optional(failures.front().kind());
+  return delivery.deliver(std::move(entries), summary_of(request, comparison, names));
 }
 
 }  // namespace acuity

@@ -1,0 +1,51 @@
+// Hands results over: the logs, the checks, the report and the summary.
+#pragma once
+
+#include "cli/console.h"
+#include "cli/request.h"
+#include "output/log_file.h"
+#include "report/report.h"
+
+namespace acuity {
+
+struct Ending {
+  std::optional<ErrorKind> failure;  // the first
+  bool below_threshold = false;
+};
+
+// With nothing to log, an older log is worth more than an empty one.
+[[nodiscard]] inline bool has_scores(const RunResult& result) {
+  return !result.failure || result.scores.rows() > 0;
+}
+
+class Delivery {
+ public:
+  // Checks that the outputs can be written, and are none of `inputs`. There is a log for each of `encodes`.
+  Delivery(const Request& request, std::span<const InputRequest> encodes, std::span<const std::string> inputs,
+           Console& console);
+
+  // Of an output that the caller wrote.
+  void add_failure(const Error& error) { failures_.push_back(error); }
+
+  // An output that fails does not stop the others. Each failure is reported, the results' own too.
+  [[nodiscard]] Ending deliver(std::vector<ReportEntry> entries, const std::string& summary);
+
+ private:
+  void write_logs(std::span<const ReportEntry> entries);
+  [[nodiscard]] std::vector<std::string> check(std::span<ReportEntry> entries);
+  void write_report(std::span<const ReportEntry> entries);
+  void print(const std::string& summary);
+
+  const Request& request_;
+  Console& console_;
+  std::vector<LogFile> logs_;
+  std::optional<LogFile> report_;
+  bool standard_output_taken_ = false;
+  std::vector<Error> failures_;
+};
+
+// The lines or the table of statistics, if the request wants them in the summary.
+[[nodiscard]] std::string statistics_summary(const Request& request, std::span<const RunResult> results,
+                                             std::span<const std::string> names);
+
+}  // namespace acuity

@@ -1,0 +1,196 @@
+#include "cli/saved_logs.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/command_line.h"
+#include "cli/result_flags.h"
+#include "comparison/identity.h"
+#include "comparison/inspection.h"
+#include "output/escape.h"
+#include "output/summary.h"
+#include "results/jsonl_writer.h"
+#include "results/merge.h"
+#include "results/run_statistics.h"
+#include "results/saved_log.h"
+
+namespace acuity {
+namespace {
+
+constexpr std::array<std::string_view, 16> kMergeFlags{
+    "output",     "xml",   "json",       "csv",        "sub",    "precision", "quiet",  "jsonl",
+    "percentile", "worst", "frame_rate", "fail_below", "report", "pictures",  "frames", "help"};
+
+constexpr std::string_view kMergeHelp = R"(Usage: acuity merge [options] PIECE...
+Joins the logs of runs with --frames into the log of one run. The pieces may come
+in any order and format. Gaps, overlaps that disagree and mixed settings are
+refused.
+
+  -o, --output FILE           the log; its format follows the extension
+      --frames FIRST:END      what the pieces must cover, if not the whole clip
+      --help                  print this text
+
+These work as in a run: --xml, --json, --csv, --sub, --jsonl, --precision, --quiet,
+--percentile, --worst, --frame_rate, --fail_below, --report and --pictures.
+)";
+
+constexpr std::array<std::string_view, 14> kReportFlags{
+    "output",   "report",     "reference", "distorted",  "width",      "height",   "pixel_format",
+    "bitdepth", "percentile", "worst",     "frame_rate", "fail_below", "pictures", "help"};
+
+constexpr std::string_view kReportHelp = R"(Usage: acuity report [options] LOG... -o PAGE.html
+Makes the report from saved logs: Acuity's or libvmaf's, as JSON, XML, CSV or JSON
+Lines. Several logs make a ladder.
+
+  -o, --output FILE           the page
+  -r, --reference FILE        where the videos are, if the logs do not name them or
+  -d, --distorted FILE        they have moved; give -d once for each encode
+      --help                  print this text
+
+These work as in a run: -w, -h, -p, -b, --percentile, --worst, --frame_rate,
+--fail_below and --pictures.
+)";
+
+std::optional<std::string> log_path(const std::string& argument) {
+  return argument == "-" ? std::nullopt : std::optional(argument);
+}
+
+// The results in each log.
+std::vector<std::vector<RunResult>> read_logs(std::span<const std::string> arguments) {
+  if (arguments.empty()) throw Error(ErrorKind::usage, "no log is named");
+  std::vector<std::vector<RunResult>> logs;
+  for (const std::string& argument : arguments) logs.push_back(read_log(log_path(argument)));
+  return logs;
+}
+
+// Also adds the videos to `inputs`, so that no output replaces them.
+ReportEntry entry_of(const RunResult& result, const std::string& log_name, std::vector<std::string>& inputs) {
+  if (!result.description) return {log_name, &result};
+  const RunDescription& run = *result.description;
+  inputs.insert(inputs.end(), {run.reference.path.value_or(""), run.distorted.path.value_or("")});
+  return {run.distorted.path.value_or(log_name), &result, request_to_match(run)};
+}
+
+std::string merge_summary(const Request& request, std::span<const RunResult> results,
+                          std::span<const std::string> names) {
+  std::string text;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const RunResult& result = results[i];
+    std::vector<Aggregate> values;
+    for (const std::size_t column : headline_columns(result.scores, model_names(result))) {
+      const ScoreTable::Metric& metric = result.scores.metrics()[column];
+      if (metric.pool.count() > 0) values.push_back({metric.name, metric.pool.result().mean});
+    }
+    values.insert(values.end(), result.aggregates.begin(), result.aggregates.end());
+    if (results.size() > 1) text += fmt::format("{}{}\n", i > 0 ? "\n" : "", printable(names[i]));
+    for (const auto& [name, value] : values)
+      text += fmt::format("{}: {}\n", printable(name), summary_score(value, request.precision));
+    text += summarise(
+        result, {}, {.details = false, .statistics = statistics_summary(request, results.subspan(i, 1), {})});
+    const FrameRange range = range_of(result);
+    if (!request.quiet) text += fmt::format("merged: frames {}:{}\n", range.first, range.end);
+  }
+  return text;
+}
+
+// A log that does not describe its encode leaves the size and the bitrate to the file.
+void probe_encode(ReportEntry& entry, const ComparisonRequest& videos) {
+  const InputRequest& input = videos.encodes.front();
+  if (std::error_code ignored; !input.path || !std::filesystem::is_regular_file(*input.path, ignored)) return;
+  SourceInfo info = probe_input(input, videos.open, false);
+  const std::int64_t frames = range_of(*entry.result).end;
+  if (!info.bitrate && info.bytes && info.rate && frames > 0) {
+    info.bitrate = static_cast<std::int64_t>(8 * static_cast<double>(*info.bytes) * info.rate->value() /
+                                             static_cast<double>(frames));
+  }
+  entry.encode = std::move(info);
+}
+
+void point_to_videos(const Draft& draft, std::span<ReportEntry> entries) {
+  const std::vector<std::string>& encodes = draft.every_distorted;
+  if (!encodes.empty() && encodes.size() != entries.size()) {
+    throw Error(ErrorKind::usage,
+                fmt::format("give -d once for each of the {} encodes, in their order", entries.size()));
+  }
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    std::optional<ComparisonRequest>& videos = entries[i].videos;
+    if (!videos && !draft.reference && encodes.empty()) continue;
+    if (!videos && (!draft.reference || encodes.empty())) {
+      throw Error(ErrorKind::usage,
+                  fmt::format("'{}' does not name its videos, so give both -r and -d", entries[i].name));
+    }
+    // libvmaf pairs frame by frame.
+    ComparisonRequest request = videos.value_or(
+        ComparisonRequest{.encodes = {{}}, .open = draft.request.comparison.open, .pair_by = PairBy::frame});
+    if (draft.reference) request.reference.path = draft.reference;
+    if (!encodes.empty()) request.encodes.front().path = entries[i].name = encodes[i];
+    if (!videos) probe_encode(entries[i], request);
+    videos = std::move(request);
+  }
+}
+
+}  // namespace
+
+Ending run_merge_command(std::span<const std::string> arguments, Console& console) {
+  Draft draft = read_some_flags(arguments, kMergeFlags);
+  const Request& request = draft.request;
+  if (request.action == Action::help) return Console::print(kMergeHelp), Ending();
+  settle_outputs(draft);
+  const std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
+
+  std::vector<RunResult> results;
+  for (std::size_t encode = 0; encode < logs.front().size(); ++encode) {
+    std::vector<Piece> pieces;
+    for (std::size_t i = 0; i < logs.size(); ++i) {
+      if (logs[i].size() != logs.front().size()) {
+        throw Error(ErrorKind::input,
+                    fmt::format("cannot merge: '{}' has {} encodes, and '{}' has {}", draft.files[0],
+                                logs.front().size(), draft.files[i], logs[i].size()));
+      }
+      pieces.push_back({fmt::format("'{}'", draft.files[i]), &logs[i][encode]});
+    }
+    add_statistics(results.emplace_back(merge_results(pieces, draft.range)), request.results.statistics);
+    for (const std::string& warning : results.back().warnings) console.warning(warning);
+  }
+  for (const std::string& warning : request.comparison.warnings) console.warning(warning);
+  if (request.log && !request.log->path && results.size() > 1) throw one_log_for_several();
+
+  std::vector<std::string> inputs = draft.files;
+  std::vector<ReportEntry> entries;
+  std::vector<InputRequest> encodes;
+  std::vector<std::string> names;
+  for (const RunResult& result : results) {
+    names.push_back(entries.emplace_back(entry_of(result, draft.files.front(), inputs)).name);
+    encodes.push_back({names.back()});
+  }
+  Delivery delivery(request, encodes, inputs, console);
+  if (request.results.jsonl) {
+    LogFile(request.results.jsonl->path, inputs).write([&](const TextSink& sink) {
+      write_jsonl(results, sink);
+    });
+  }
+  return delivery.deliver(std::move(entries), merge_summary(request, results, names));
+}
+
+Ending run_report_command(std::span<const std::string> arguments, Console& console) {
+  Draft draft = read_some_flags(arguments, kReportFlags);
+  Request& request = draft.request;
+  if (request.action == Action::help) return Console::print(kReportHelp), Ending();
+  if (draft.output) request.results.report = {log_path(*draft.output)};
+  if (!request.results.report) throw Error(ErrorKind::usage, "the page needs a name: give -o FILE");
+  settle_raw_format(draft);
+  const std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
+
+  std::vector<std::string> inputs = draft.files;
+  inputs.insert(inputs.end(), draft.every_distorted.begin(), draft.every_distorted.end());
+  inputs.push_back(draft.reference.value_or(""));
+  std::vector<ReportEntry> entries;
+  for (std::size_t i = 0; i < logs.size(); ++i) {
+    for (const RunResult& result : logs[i]) entries.push_back(entry_of(result, draft.files[i], inputs));
+  }
+  point_to_videos(draft, entries);
+  return Delivery(request, {}, inputs, console).deliver(std::move(entries), "");
+}
+
+}  // namespace acuity

@@ -1,0 +1,123 @@
+#include <cmath>
+
+#include "results/runs.h"
+
+namespace acuity::test {
+namespace {
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string as_utf16(const std::string& ascii, bool big_endian) {
+  std::string wide = big_endian ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char letter : ascii) wide += big_endian ? std::string{'\0', letter} : std::string{letter, '\0'};
+  return wide;
+}
+
+std::string as_csv(const std::string& text) { return log_text(parsed(text), LogFormat::csv, kFullPrecision); }
+
+class Reading : public Runs {
+ protected:
+  Reading() : Runs(6) {}
+};
+
+TEST_F(Reading, ALogIsWrittenAgainAsItWas) {
+  request.models[0].settings.name = "=4k \"<tv>\", é";
+  request.warnings = {"a <warning> & \"more\""};
+  request.encodes[0].path = folder.write("ü <b>'.y4m", TestClip{{48, 40, 10}, 6, 9}.y4m());
+  for (const FrameRange range : {FrameRange{}, FrameRange{2, 5}}) {
+    const RunResult result = run(range);
+    ASSERT_EQ(result.description->conversions.size(), 1U);
+    for (const std::optional<LogFormat> format :
+         {std::optional<LogFormat>(), {LogFormat::json}, {LogFormat::xml}, {LogFormat::csv}}) {
+      const std::string text = log_text(result, format, kFullPrecision);
+      EXPECT_EQ(log_text(parsed(text), format, kFullPrecision), text);
+    }
+  }
+}
+
+TEST_F(Reading, TakesLogsAsWindowsSavesThem) {
+  const RunResult result = run({1, 5});
+  for (const std::optional<LogFormat> format :
+       {std::optional<LogFormat>(), {LogFormat::json}, {LogFormat::xml}, {LogFormat::csv}}) {
+    const std::string text = log_text(result, format);
+    const std::string crlf = replaced(text, "\n", "\r\n");
+    for (const std::string& variant :
+         {"\xEF\xBB\xBF" + crlf, as_utf16(crlf, false), as_utf16(text, true), replaced(text, "\n", "\r"),
+          "\n\n" + text + "\n \n", text.substr(0, text.size() - 1)}) {
+      EXPECT_EQ(log_text(parsed(variant), format), log_text(parsed(text), format));
+    }
+  }
+  EXPECT_EQ(parsed("Frame,caf\xE9\n0,1\n").scores.metrics()[0].name, "café");
+}
+
+TEST_F(Reading, TakesKeysInAnyOrder) {
+  folder.write("sort.py",
+               "import json, sys\n"
+               "def turn(pairs): return dict(reversed(pairs))\n"
+               "for text in ([sys.stdin.read()] if sys.argv[1] == 'json' else sys.stdin):\n"
+               "  print(json.dumps(json.loads(text, object_pairs_hook=turn), indent=1 if sys.argv[1] == "
+               "'json' else None))\n");
+  ASSERT_EQ(shell("score ref dis --frames 0:3 -q -o - --json | python3 sort.py json >a && "
+                  "score ref dis --frames 3: -q --jsonl - | python3 sort.py jsonl >b && "
+                  "acuity merge a b -o whole.xml --precision max"),
+            0)
+      << err;
+  EXPECT_EQ(numbers_of(saved("whole.xml")), numbers_of(run()));
+}
+
+TEST(ForeignLogs, ComeInManyForms) {
+  const std::string expected = "Frame,a,b,\n0,1.5,nan,\n2,-3,inf,\n";
+  for (
+      const char* text :
+      {R"({"frames": [, {"frameNum": 0, "metrics": {"a": 1.5, "b": nan}}, {"metrics": {"b": inf, "a": -3}, "frameNum": 2}]})",
+       R"({"frames": [{"frameNum": 2, "metrics": {"a": -3, "b": Infinity}}, {"frameNum": 0, "metrics": {"a": 1.5, "b": null}}]})",
+       R"(<?xml version="1.0" encoding="UTF-16"?><!-- mine --><VMAF><frames><frame a='1.5' b="nan" frameNum="0"></frame>
+              <frame frameNum="2" b="inf" a="-3e0"/></frames></VMAF>)",
+       "sep=;\nMy scores;;\n;;\nFRAME;a;b\n2;-3;inf\n;;\n0;1,5;nan\n",
+       "a\tFrame\tb\n1.5\t0\tNaN\n-3\t2\tinf\n",
+       ",\"Frame\",\"a\",\"b\"\n7, 0,\"1,5\",nan\n8,2.0,-3,+inf\n"}) {
+    EXPECT_EQ(as_csv(text), expected) << text;
+  }
+  EXPECT_EQ(as_csv("Frame,a,b,\n0,,2,\n"), "Frame,a,b,\n0,,2,\n");
+  EXPECT_EQ(parsed("Frame,a,\n0,1,\n# incomplete: why\n").failure, "why");
+}
+
+TEST(ForeignLogs, AreRefusedWithTheCause) {
+  const std::string start = R"({"type": "start", "encode": 0, "format_version": 1})"
+                            "\n";
+  for (const auto& [text, cause] : std::map<std::string, std::string>{
+           {"", "it is empty"},
+           {"hello", "it is not JSON"},
+           {"{0}{1}frame: 0|a: 1|", "subtitles"},
+           {"{}", "'frames' is missing"},
+           {"{\"frames\": [\n{", "line 2"},
+           {R"({"frames": [{"frameNum": -1, "metrics": {}}]})", "'frameNum' must be a whole number"},
+           {R"({"frames": [{"frameNum": 0, "metrics": {"a": "x"}}]})", "'a' must be a number, not 'x'"},
+           {R"({"frames": [], "acuity": {"format_version": 2}})", "format version 2"},
+           {"{\"a\": " + std::string(100, '['), "nested too deeply"},
+           {replaced(start, ": 1", ": 2"), "format version 2"},
+           {start + "{\"ty\n{}\n", "line 2 is not JSON"},
+           {start + start, "out of place"},
+           {"<html/>", "its root is 'html'"},
+           {"<!DOCTYPE VMAF [<!ENTITY a 'b'>]><VMAF/>", "DOCTYPE"},
+           {"<VMAF><frames>\n<frame", "line 2"},
+           {"Frame,a,b,c,\n0,1,2,\n1,1,2,3,\n", "line 2: it has 3 fields under 4 headings"},
+           {"Frame,a\n0,1\n0,2\n", "frame 0 twice"},
+           {"Frame;a\n1.000;1\n", "ambiguous"}}) {
+    const std::string& bytes = text;
+    EXPECT_THAT([&] { parsed(bytes); }, is_refused(ErrorKind::input, cause)) << text;
+  }
+}
+
+TEST(JsonLines, KeepEveryKindOfNumber) {
+  const RunResult result =
+      result_with("a", {-0.0, 5e-324, INFINITY, -INFINITY, NAN, -NAN, 0.1, 1e300, kNoScore});
+  EXPECT_EQ(numbers_of(parsed(log_text(result, std::nullopt))), numbers_of(result));
+}
+
+}  // namespace
+}  // namespace acuity::test
