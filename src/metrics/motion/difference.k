@@ -9,8 +9,10 @@ struct Shared {
 KERNEL(DifferenceParameters, Shared, kSpan)
 
 // The blur of 17-bit values, rounded by 16 bits. Halving the 33-bit sum loses only a bit that rounding drops.
+// Samples beyond their bit depth overflow, so the products are unsigned.
 FN i32 blur(i32 a, i32 b, i32 c, i32 d, i32 e) {
-  return (kCentreTap / 2 * c + kInnerTap / 2 * (b + d) + (kOuterTap * (a + e) >> 1) + (1 << 14)) >> 15;
+  i32 outer = i32(u32(kOuterTap) * u32(a + e)) >> 1;
+  return i32(u32(kCentreTap / 2) * u32(c) + u32(kInnerTap / 2) * u32(b + d) + u32(outer) + (1u << 14)) >> 15;
 }
 
 FN void run() {
