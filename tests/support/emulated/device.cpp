@@ -41,7 +41,7 @@ class EmulatedProgram final : public gpu::Program {
 
   void submit(std::span<const Program* const> /*after*/) override {
     for (const gpu::Stage& stage : stages_) {
-      for (const gpu::Step& step : stage) std::visit([this](const auto& chosen) { run(chosen); }, step);
+      for (const gpu::Step& step : stage) std::visit([this](const auto& chosen) { this->run(chosen); }, step);
     }
   }
 
