@@ -55,9 +55,10 @@ VMAF_EXPORT int vmaf_vulkan_list_devices(void);
  * device, -EINVAL for a wrong index, and -ENOTSUP for a device that lacks something. */
 VMAF_EXPORT int vmaf_vulkan_state_init(VmafVulkanState** out, VmafVulkanConfiguration cfg);
 
-/* Borrows the caller's device, with a ring of 4. The queue is used only while a call on the state or its
- * context is in progress, and the caller keeps other threads off it for that long. Vulkan cannot tell which
- * features a device was created with, so -ENOTSUP reports only those that the hardware lacks. */
+/* Borrows the caller's device, with a ring of 4, and runs a self-test on it. The queue is used only while
+ * this call or one on the state or its context is in progress, and the caller keeps other threads off it for
+ * that long. Vulkan cannot tell which features a device was created with, so -ENOTSUP reports only those that
+ * the hardware lacks, or a failed self-test. */
 VMAF_EXPORT int vmaf_vulkan_state_init_external(VmafVulkanState** out, VmafVulkanExternalHandles handles);
 
 /* The slots of the ring; 0 for NULL. */

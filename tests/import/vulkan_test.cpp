@@ -290,7 +290,9 @@ TEST_F(VulkanImport, TheQueueIsUsedOnlyUnderItsLockOrElseDuringCalls) {
     };
     Watch::submissions = 0;
     const Client client(kQuickFeatures);
+    in_call(true);  // borrowing runs the self-test
     const State state = borrow(sharing, client);
+    in_call(false);
     for (unsigned frame = 0; frame < 12; ++frame) {
       in_call(true);
       images.import(state, frame);
