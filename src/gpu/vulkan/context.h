@@ -48,6 +48,8 @@ class Context {
   // Only for queues that are borrowed without a lock.
   [[nodiscard]] std::optional<CallGate>& gate() { return gate_; }
 
+  [[nodiscard]] std::mutex& submitting() { return submitting_; }
+
   // Programs take turns at several queues, so that one frame's barriers do not hold up the others.
   DeviceQueue& next_queue(Queue kind);
   // Starts compiling a kernel on a thread of its own, unless that is done: a driver takes up to a second
@@ -74,6 +76,7 @@ class Context {
   std::deque<DeviceQueue> transfer_queues_;
   std::unique_ptr<VkDevice_T, DestroyDevice> device_;
   Owned<VkPipelineLayout> layout_;
+  std::mutex submitting_;
   std::mutex mutex_;  // for all below
   std::size_t compute_turn_ = 0;
   std::size_t transfer_turn_ = 0;

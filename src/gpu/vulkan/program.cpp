@@ -31,6 +31,16 @@ struct Points {
   std::vector<u64> values;
 };
 
+// In short spells, each of which looks at the state anew, so that a wake-up which the driver misses among
+// several waiting threads costs 2 ms and not the run.
+template <class Wait>
+VkResult wait_in_spells(Wait wait_at_most) {
+  constexpr u64 kNanoseconds = 2'000'000;
+  VkResult result = VK_TIMEOUT;
+  while (result == VK_TIMEOUT) result = wait_at_most(kNanoseconds);
+  return result;
+}
+
 class VulkanProgram final : public Program {
  public:
   VulkanProgram(Context& context, Queue kind)
@@ -72,10 +82,9 @@ class VulkanProgram final : public Program {
     if (runs_started_ == 0) return;
     const VkSubmitInfo nothing{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
     VkFence drained = drained_.get();
-    std::unique_lock lock(queue_);
-    if (api_.vkQueueSubmit(queue_.handle, 1, &nothing, drained) != VK_SUCCESS) return;
-    lock.unlock();
-    api_.vkWaitForFences(context_.device(), 1, &drained, VK_TRUE, UINT64_MAX);
+    if (send(nothing, drained) != VK_SUCCESS) return;
+    wait_in_spells(
+        [&](u64 limit) { return api_.vkWaitForFences(context_.device(), 1, &drained, VK_TRUE, limit); });
   }
 
   void record(std::span<const Stage> stages) override {
@@ -137,8 +146,7 @@ class VulkanProgram final : public Program {
                                   .pCommandBuffers = &commands_,
                                   .signalSemaphoreCount = signalled_.count(),
                                   .pSignalSemaphores = signalled_.semaphores.data()};
-    const std::scoped_lock lock(queue_);
-    const VkResult result = api_.vkQueueSubmit(queue_.handle, 1, &submission, VK_NULL_HANDLE);
+    const VkResult result = send(submission, VK_NULL_HANDLE);
     if (result == VK_SUCCESS) runs_started_ = run;
     context_.check(result, "submit work");
   }
@@ -150,17 +158,22 @@ class VulkanProgram final : public Program {
                                      .semaphoreCount = 1,
                                      .pSemaphores = &ended,
                                      .pValues = &runs_started_};
-    // In short waits, each of which looks at the counter anew, so that a wake-up which the driver misses
-    // among several waiting threads costs 2 ms and not the run.
-    constexpr u64 kNanoseconds = 2'000'000;
-    VkResult result = VK_TIMEOUT;
-    while (result == VK_TIMEOUT) result = api_.vkWaitSemaphores(context_.device(), &latest, kNanoseconds);
-    context_.check(result, "finish its work");
+    context_.check(
+        wait_in_spells([&](u64 limit) { return api_.vkWaitSemaphores(context_.device(), &latest, limit); }),
+        "finish its work");
     runs_seen_ = runs_started_;
   }
 
  private:
   static constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
+  // One at a time, though Vulkan allows more: NVIDIA's Linux driver is known to hang now and then when
+  // threads submit to different queues at once (vkd3d-proton, pull request 1484).
+  VkResult send(const VkSubmitInfo& submission, VkFence fence) {
+    const std::scoped_lock queue_lock(queue_);
+    const std::scoped_lock device_lock(context_.submitting());
+    return api_.vkQueueSubmit(queue_.handle, 1, &submission, fence);
+  }
 
   void add(const Clear& clear) {
     api_.vkCmdFillBuffer(commands_, handle_of(clear.start), clear.start.offset, clear.bytes, 0);
