@@ -1,0 +1,1 @@
+"""What bench/run measures with, and how it writes the figures down."""
