@@ -7,7 +7,8 @@ namespace acuity {
 void append_ratio_outputs(const std::string& name, int scales, std::vector<Output>& outputs) {
   outputs.insert(outputs.end(), {{name}, {name + "_num"}, {name + "_den"}});
   for (int scale = 0; scale < scales; ++scale) {
-    for (const char* part : {"num", "den"}) outputs.push_back({fmt::format("{}_{}_scale{}", name, part, scale)});
+    for (const char* part : {"num", "den"})
+      outputs.push_back({fmt::format("{}_{}_scale{}", name, part, scale)});
   }
 }
 

@@ -94,7 +94,8 @@ VkDevice Context::create_device(VkPhysicalDevice physical) {
 
 DeviceQueue& Context::next_queue(Queue kind) {
   const std::scoped_lock lock(mutex_);
-  if (kind == Queue::device_copy || kind == Queue::intake) return intake_queue_ ? *intake_queue_ : compute_queues_.front();
+  if (kind == Queue::device_copy || kind == Queue::intake)
+    return intake_queue_ ? *intake_queue_ : compute_queues_.front();
   if (kind == Queue::compute) return compute_queues_[compute_turn_++ % compute_queues_.size()];
   std::deque<DeviceQueue>& queues = transfer_queues_.empty() ? compute_queues_ : transfer_queues_;
   return queues[transfer_turn_++ % queues.size()];
