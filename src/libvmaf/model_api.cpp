@@ -12,9 +12,9 @@ using namespace acuity::libvmaf;
 
 namespace {
 
-enum class Source { builtin, file };
+enum class ModelSource { builtin, file };
 
-Model load(Source source, const VmafModelConfig* config, const char* name) {
+Model load(ModelSource source, const VmafModelConfig* config, const char* name) {
   require_given(name);
   ModelSettings settings;
   if (config != nullptr) {
@@ -23,10 +23,10 @@ Model load(Source source, const VmafModelConfig* config, const char* name) {
     settings.enable_transform = (config->flags & VMAF_MODEL_FLAG_ENABLE_TRANSFORM) != 0;
     settings.disable_transform = (config->flags & VMAF_MODEL_FLAG_DISABLE_TRANSFORM) != 0;
   }
-  return source == Source::builtin ? Model::builtin(name, settings) : Model::from_file(name, settings);
+  return source == ModelSource::builtin ? Model::builtin(name, settings) : Model::from_file(name, settings);
 }
 
-int load_single(const char* function, VmafModel** handle, Source source, const VmafModelConfig* config,
+int load_single(const char* function, VmafModel** handle, ModelSource source, const VmafModelConfig* config,
                 const char* name) {
   const int result = guarded(function, nullptr, [&] {
     require_given(handle);
@@ -43,7 +43,7 @@ int load_single(const char* function, VmafModel** handle, Source source, const V
   return result == 0 && *handle == nullptr ? -EINVAL : result;
 }
 
-void load_collection(VmafModel** main, VmafModelCollection** members, Source source,
+void load_collection(VmafModel** main, VmafModelCollection** members, ModelSource source,
                      const VmafModelConfig* config, const char* name) {
   if (main != nullptr) *main = nullptr;
   if (members != nullptr) *members = nullptr;
@@ -73,23 +73,23 @@ int vmaf_feature_dictionary_free(VmafFeatureDictionary** dict) {
 }
 
 int vmaf_model_load(VmafModel** model, VmafModelConfig* cfg, const char* version) {
-  return load_single(__func__, model, Source::builtin, cfg, version);
+  return load_single(__func__, model, ModelSource::builtin, cfg, version);
 }
 
 int vmaf_model_load_from_path(VmafModel** model, VmafModelConfig* cfg, const char* path) {
-  return load_single(__func__, model, Source::file, cfg, path);
+  return load_single(__func__, model, ModelSource::file, cfg, path);
 }
 
 int vmaf_model_collection_load(VmafModel** model, VmafModelCollection** model_collection,
                                VmafModelConfig* cfg, const char* version) {
   return guarded(__func__, nullptr,
-                 [&] { load_collection(model, model_collection, Source::builtin, cfg, version); });
+                 [&] { load_collection(model, model_collection, ModelSource::builtin, cfg, version); });
 }
 
 int vmaf_model_collection_load_from_path(VmafModel** model, VmafModelCollection** model_collection,
                                          VmafModelConfig* cfg, const char* path) {
   return guarded(__func__, nullptr,
-                 [&] { load_collection(model, model_collection, Source::file, cfg, path); });
+                 [&] { load_collection(model, model_collection, ModelSource::file, cfg, path); });
 }
 
 int vmaf_model_feature_overload(VmafModel* model, const char* feature_name,
