@@ -87,11 +87,16 @@ ComparisonRequest request_to_match(const RunDescription& run) {
   const auto number = [](const std::string& text, long least, long most) {
     return static_cast<int>(std::clamp(std::strtol(text.c_str(), nullptr, 10), least, most));
   };
-  ComparisonRequest request{.reference = {run.reference.path, run.reference_skipped},
-                            .encodes = {{run.distorted.path, run.distorted_skipped}},
-                            .pair_by = run.pairing.by_time ? PairBy::time : PairBy::frame,
-                            .align = run.pairing.align,
-                            .as_libvmaf = true};  // a raw file that is cut short still has its whole frames
+  // Only a fingerprint shows that a path in a log still is, and ever was, the video that was scored.
+  const auto known = [](const SourceInfo& input, const std::string& fingerprint) {
+    return fingerprint.empty() ? std::nullopt : input.path;
+  };
+  ComparisonRequest request{
+      .reference = {known(run.reference, run.reference_fingerprint), run.reference_skipped},
+      .encodes = {{known(run.distorted, run.distorted_fingerprint), run.distorted_skipped}},
+      .pair_by = run.pairing.by_time ? PairBy::time : PairBy::frame,
+      .align = run.pairing.align,
+      .as_libvmaf = true};  // a raw file that is cut short still has its whole frames
   for (const SourceInfo* input : {&run.reference, &run.distorted}) {
     if (input->container == "raw") request.open.raw_format = input->format;
   }

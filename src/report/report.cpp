@@ -228,7 +228,7 @@ std::string bytes_of_hex(const std::string& digits) {
 std::string make_report(std::span<const ReportEntry> entries, const ReportOptions& options) {
   const report::PageSource source = report::page_source();
   // The page's policy lets this one script run, and nothing be loaded.
-  const std::string script_sum = report::base64(report::bytes_of_hex(sha256(source.script)));
+  static const std::string script_sum = report::base64(report::bytes_of_hex(sha256(source.script)));
   const std::string data = report::page_data(entries, options);
   std::string page;
   std::string_view rest = source.html;

@@ -53,7 +53,12 @@ class CsvReader {
     if (headings_.empty()) {
       throw malformed_log("it is not JSON, JSON Lines or XML, nor CSV with a column named Frame");
     }
-    result_.scores = scores_.table();
+    headings_.erase(headings_.begin() + static_cast<std::ptrdiff_t>(frame_field_));
+    std::erase_if(headings_, [this](const std::string& heading) {
+      return heading.empty() || (first_cells_.contains(heading) && !first_cells_.at(heading).second);
+    });
+    for (const std::string& heading : headings_) scores_.column_of(heading);
+    result_.scores = scores_.table(headings_);
     result_.rounded = true;
     return std::move(result_);
   }
@@ -73,7 +78,6 @@ class CsvReader {
         // The apostrophe that keeps a spreadsheet from running a name.
         if (headings_[i].starts_with('\'') && headings_[i].find_first_of("=+-@") == 1)
           headings_[i].erase(0, 1);
-        if (i != frame_field_ && !headings_[i].empty()) scores_.column_of(headings_[i]);
       }
       return;
     }
@@ -86,33 +90,51 @@ class CsvReader {
       throw malformed_log(fmt::format("it has {} fields under {} headings", count, headings_.size()));
     }
     // A frame number with a point or comma has been grouped into thousands, or is no frame number.
-    std::string frame = fields[frame_field_];
+    const std::string& frame = fields[frame_field_];
     if (frame.size() > 4 && frame.find_first_of(".,") < frame.size() &&
         frame.find_last_of(".,") == frame.size() - 4) {
       throw malformed_log(
           fmt::format("the frame number {} is ambiguous; save it as plain digits", excerpt(frame)));
     }
-    scores_.start_frame(to_frame_number(number_in(std::move(frame))));
+    scores_.start_frame(to_frame_number(number_in(frame)));
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (i == frame_field_ || fields[i].empty()) continue;
       if (i >= headings_.size()) throw malformed_log(fmt::format("{} has no heading", excerpt(fields[i])));
-      if (!headings_[i].empty()) scores_.add(headings_[i], number_in(fields[i]));
+      if (!headings_[i].empty()) read_cell(headings_[i], fields[i]);
     }
   }
 
+  // A column without any number is somebody's notes. In a column of scores, text is a mistake.
+  void read_cell(const std::string& heading, const std::string& field) {
+    const std::optional<double> score = decimal_in(field);
+    const auto& [first_cell, had_score] =
+        first_cells_.try_emplace(heading, field, score.has_value()).first->second;
+    if (had_score != score.has_value()) throw no_number(had_score ? field : first_cell);
+    if (score) scores_.add(heading, *score);
+  }
+
   // Scores have decimals, so a single comma is the decimal mark.
-  static double number_in(std::string field) {
+  static std::optional<double> decimal_in(std::string field) {
     const std::size_t comma = field.find(',');
     if (comma < field.size() && field.find('.') == std::string::npos) field[comma] = '.';
-    const std::optional<double> number = parse_number(field);
-    if (!number) throw malformed_log(fmt::format("{} is not a number", excerpt(field)));
-    return *number;
+    return parse_number(field);
+  }
+
+  static double number_in(const std::string& field) {
+    if (const std::optional<double> number = decimal_in(field)) return *number;
+    throw no_number(field);
+  }
+
+  static Error no_number(const std::string& field) {
+    return malformed_log(excerpt(field) + " is not a number");
   }
 
   char separator_ = ',';
   bool ends_with_separator_ = false;
   std::vector<std::string> headings_;
   std::size_t frame_field_ = 0;
+  std::map<std::string, std::pair<std::string, bool>>
+      first_cells_;  // by heading: the text, and if it is a number
   ScoreCollector scores_;
   RunResult result_;
 };

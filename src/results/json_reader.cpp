@@ -51,9 +51,10 @@ void collect_frame(const LogNode& frame, ScoreCollector& scores) {
   scores.start_frame(frame["frameNum"].integer());
   if (!frame["metrics"]) throw frame["metrics"].refusal("an object");
   // JSON Lines say here what each null stands for.
-  const LogNode undefined = frame["undefined"];
+  std::map<std::string_view, double> undefined;
+  for (const auto& [name, score] : frame["undefined"].members()) undefined[name] = score.number();
   for (const auto& [name, score] : frame["metrics"].members()) {
-    scores.add(name, score || !undefined ? score.number() : undefined[std::string(name).c_str()].number());
+    scores.add(name, !score && undefined.contains(name) ? undefined[name] : score.number());
   }
 }
 
@@ -83,6 +84,7 @@ class JsonlReader {
  public:
   void read_line(const LogNode& line) {
     const std::string type = line["type"].text();
+    if (type != "frame" && line["metrics"]) throw line["type"].refusal("frame in a line with metrics");
     if (type != "start" && type != "frame" && type != "end") return;  // of a later release
     if (type == "start") check_format_version(line["format_version"], kJsonlFormatVersion);
     const auto index = static_cast<std::size_t>(line["encode"].integer(0, kMostEncodes));

@@ -249,7 +249,7 @@ void read_aggregates(const LogNode& values, RunResult& result) {
     result.aggregates.push_back({std::string(name), value.number()});
 }
 
-RunResult read_whole_log(const LogNode& root, const ScoreCollector& scores) {
+RunResult read_whole_log(const LogNode& root, ScoreCollector& scores) {
   RunResult result{.fps = root["fps"].number(), .rounded = true};
   read_aggregates(root["aggregate_metrics"], result);
   if (const LogNode size = root["params"]; size["qualityWidth"] && size["qualityHeight"]) {
@@ -261,7 +261,10 @@ RunResult read_whole_log(const LogNode& root, const ScoreCollector& scores) {
     read_section(section, result);
   }
   const LogNode piece = root["acuity"]["piece"];
-  result.scores = scores.table(read_columns(piece, result));
+  const std::vector<std::string> columns = read_columns(piece, result);
+  // Subsampling may leave a piece without frames, and so without any other word of its scores.
+  for (std::size_t i = 0; i < columns.size() && !scores.has_frames(); ++i) scores.column_of(columns[i]);
+  result.scores = scores.table(columns);
   if (piece) restore_bits(piece["rows"].items(), result);
   read_sums(piece["sums"], result.aggregate_sums);
   check_range(result);

@@ -49,7 +49,7 @@ void read_sums(const LogNode& rows, AggregateSums& sums);
 void read_aggregates(const LogNode& values, RunResult& result);
 
 // What remains of a JSON or XML log once its frames are collected.
-[[nodiscard]] RunResult read_whole_log(const LogNode& root, const ScoreCollector& scores);
+[[nodiscard]] RunResult read_whole_log(const LogNode& root, ScoreCollector& scores);
 
 // Throws malformed_log() if the result has scores or sums outside the range that it claims.
 void check_range(const RunResult& result);

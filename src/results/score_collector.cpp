@@ -39,7 +39,6 @@ void ScoreCollector::add(std::string_view metric, double score) {
 }
 
 ScoreTable ScoreCollector::table(const std::vector<std::string>& order) const {
-  if (rows_.empty() && !order.empty()) return {order, true};
   // Otherwise a small file whose frames each name other metrics would need a huge table.
   if (rows_.size() * names_.size() > 64 * cells_.size() + (1 << 16)) {
     throw malformed_log("its frames have hardly any metrics in common");

@@ -27,6 +27,7 @@ class ScoreCollector {
   void rename(const std::string& from, const std::string& to);
 
   void start_frame(std::int64_t frame) { rows_.push_back({frame, cells_.size()}); }
+  [[nodiscard]] bool has_frames() const { return !rows_.empty(); }
   // To the frame that was started last.
   void add(std::string_view metric, double score);
 

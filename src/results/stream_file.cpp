@@ -6,12 +6,29 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "acuity/error.h"
 
 namespace acuity {
+namespace {
+
+// A run that was just killed keeps its lock until the system has cleared it away. Where the file system has
+// no locks, the run goes on without one.
+bool is_locked_by_another(int descriptor) {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 3s;
+  while (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (std::chrono::steady_clock::now() > deadline) return true;
+    std::this_thread::sleep_for(10ms);
+  }
+  return false;
+}
+
+}  // namespace
 
 StreamFile::StreamFile(std::optional<std::string> path, std::span<const std::string> inputs)
     : path_(std::move(path)),
@@ -46,10 +63,8 @@ void StreamFile::open_file(int flags) {
     throw Error(ErrorKind::output,
                 fmt::format("cannot write {}: {}", name_, std::generic_category().message(errno)));
   }
-  // Where the file system has no locks, the run goes on without one.
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored) && flock(descriptor_, LOCK_EX | LOCK_NB) != 0 &&
-      errno == EWOULDBLOCK) {
+  if (std::filesystem::is_regular_file(path, ignored) && is_locked_by_another(descriptor_)) {
     close_file();
     throw Error(ErrorKind::output, fmt::format("cannot write {}: another run is writing it", name_));
   }

@@ -1,5 +1,8 @@
 #include <cmath>
 
+#include "comparison/identity.h"
+#include "output/log_description.h"
+#include "results/merge.h"
 #include "results/runs.h"
 
 namespace acuity::test {
@@ -78,7 +81,7 @@ TEST(ForeignLogs, ComeInManyForms) {
        R"(<?xml version="1.0" encoding="UTF-16"?><!-- mine --><VMAF><frames><frame a='1.5' b="nan" frameNum="0"></frame>
               <frame frameNum="2" b="inf" a="-3e0"/></frames></VMAF>)",
        "sep=;\nMy scores;;\n;;\nFRAME;a;b\n2;-3;inf\n;;\n0;1,5;nan\n",
-       "a\tFrame\tb\n1.5\t0\tNaN\n-3\t2\tinf\n",
+       "a\tFrame\tb\tnotes\n1.5\t0\tNaN\tfine\n-3\t2\tinf\t\n",
        ",\"Frame\",\"a\",\"b\"\n7, 0,\"1,5\",nan\n8,2.0,-3,+inf\n"}) {
     EXPECT_EQ(as_csv(text), expected) << text;
   }
@@ -106,6 +109,8 @@ TEST(ForeignLogs, AreRefusedWithTheCause) {
            {"<!DOCTYPE VMAF [<!ENTITY a 'b'>]><VMAF/>", "DOCTYPE"},
            {"<VMAF><frames>\n<frame", "line 2"},
            {"Frame,a,b,c,\n0,1,2,\n1,1,2,3,\n", "line 2: it has 3 fields under 4 headings"},
+           {"Frame,a\n0,n/a\n1,2\n", "'n/a' is not a number"},
+           {start + R"({"type": "Frame", "metrics": {}})", "'type' must be frame"},
            {"Frame,a\n0,1\n0,2\n", "frame 0 twice"},
            {"Frame;a\n1.000;1\n", "ambiguous"}}) {
     const std::string& bytes = text;
@@ -114,8 +119,8 @@ TEST(ForeignLogs, AreRefusedWithTheCause) {
 }
 
 TEST(JsonLines, KeepEveryKindOfNumber) {
-  const RunResult result =
-      result_with("a", {-0.0, 5e-324, INFINITY, -INFINITY, NAN, -NAN, 0.1, 1e300, kNoScore});
+  const RunResult result = result_with(std::string("a\0b", 3),
+                                       {-0.0, 5e-324, INFINITY, -INFINITY, NAN, -NAN, 0.1, 1e300, kNoScore});
   EXPECT_EQ(numbers_of(parsed(log_text(result, std::nullopt))), numbers_of(result));
 }
 
