@@ -1,0 +1,210 @@
+"""Makes reports with the built program, and works them in headless Chromium."""
+
+import json
+import math
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+
+ACUITY = Path(__file__).resolve().parents[2] / "build/bin/acuity"
+ODD_NAME = "<img src=x onerror=alert(1)><!--<script>\"'&amp; @SCRIPT@ 映像.mp4"
+FILM_FRAMES = 2 * 3600 * 24
+BAD_FRAME = 123_457
+
+# The largest difference between the channels of two pictures of the page, left and right of the middle.
+PICTURE_DIFFERENCE = """
+const pixels = (id) => {
+  const image = document.getElementById(id);
+  const pen = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext('2d');
+  pen.drawImage(image, 0, 0);
+  return pen.getImageData(0, 0, image.naturalWidth, image.naturalHeight);
+};
+const [a, b] = [pixels('reference-picture'), pixels('encode-picture')];
+const largest = [0, 0];
+a.data.forEach((value, i) => {
+  const side = +((i >> 2) % a.width >= a.width / 2);
+  largest[side] = Math.max(largest[side], Math.abs(value - b.data[i]));
+});
+return [...largest, ...a.data.slice(0, 3)];
+"""
+
+# How many pixels of a canvas have a strong colour, left and right of the middle.
+COLOURED_PIXELS = """
+const canvas = document.getElementById(arguments[0]);
+const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+const counts = [0, 0];
+for (let i = 0; i < data.length; i += 4) {
+  const [red, green, blue, opacity] = data.subarray(i, i + 4);
+  const strong = opacity > 100 && Math.max(red, green, blue) - Math.min(red, green, blue) > 60;
+  counts[+(i / 4 % canvas.width >= canvas.width / 2)] += strong;
+}
+return counts;
+"""
+
+
+class ReportTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        options = webdriver.ChromeOptions()
+        for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage"):
+            options.add_argument(flag)
+        options.add_argument("--window-size=1300,1800")
+        options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        cls.addClassCleanup(cls.browser.quit)
+
+        cls.ffmpeg("-f", "lavfi", "-i", "testsrc2=s=320x180:r=24:d=2", "-pix_fmt", "yuv420p", "ref.y4m")
+        cls.ffmpeg("-i", "ref.y4m", "-preset", "ultrafast", "-crf", "24", "good.mp4")
+        cls.ffmpeg("-i", "ref.y4m", "-preset", "ultrafast", "-crf", "38", "-s", "160x90", ODD_NAME)
+        # Only the right side of frame 17 differs.
+        box = "drawbox=x=200:y=40:w=100:h=100:c=gray:t=fill:enable='eq(n,17)'"
+        cls.ffmpeg("-i", "ref.y4m", "-vf", box, "spot.y4m")
+
+    @classmethod
+    def ffmpeg(cls, *arguments):
+        subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *arguments], cwd=cls.folder, check=True)
+
+    def open_report(self, *arguments, code=0):
+        page = self.folder / f"{self.id()}.html"
+        done = subprocess.run([ACUITY, *arguments, "--report", page], cwd=self.folder, capture_output=True)
+        self.assertEqual(done.returncode, code, done.stderr)
+        self.browser.get(page.as_uri())
+        return page
+
+    def score(self, *arguments, code=0):
+        return self.open_report(
+            "--backend", "cpu", "-n", "--feature", "psnr", "ref.y4m", *arguments, code=code
+        )
+
+    def tearDown(self):
+        # A script's error, or a load that the page's policy blocked.
+        self.assertEqual([line for line in self.browser.get_log("browser") if line["level"] == "SEVERE"], [])
+        self.assertEqual(self.browser.execute_script("return performance.getEntriesByType('resource')"), [])
+
+    def find(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def coloured(self, canvas):
+        return self.browser.execute_script(COLOURED_PIXELS, canvas)
+
+    def shown_frames(self):
+        first, last = self.find("#timeline-span").text.split("frames ")[1].replace(",", "").split(" to ")
+        return int(first), int(last)
+
+    def test_ladder(self):
+        self.score("good.mp4", ODD_NAME, "missing.mp4", "-o", "{name}.json", code=255)
+        mean = json.loads((self.folder / "good.json").read_text())["pooled_metrics"]["psnr_y"]["mean"]
+        self.assertEqual(self.find("#ladder tr.chosen td:nth-child(4)").text, f"{mean:.2f}")
+        self.assertIn("missing.mp4", self.find(".notice.error").text)
+        for canvas in ("timeline", "rate", "distribution"):
+            self.assertGreater(min(self.coloured(canvas)), 20, canvas)
+
+        row = self.find("#ladder tbody tr:nth-child(2)")
+        self.assertEqual(row.find_element(By.TAG_NAME, "bdi").text, ODD_NAME)
+        row.click()
+        self.assertIn(ODD_NAME, self.find("#viewer-note").text)
+        self.assertIn("160x90 → 320x180", self.find("#facts").text)
+        self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, "img, script")), 5)
+        self.find("#metric option:nth-child(2)").click()
+        self.assertIn("psnr_cb", self.find("#timeline-span").text)
+
+    def test_worst_frame(self):
+        self.score("spot.y4m", "--fail_below", "psnr_y.min=50", code=3)
+        self.assertIn("Check failed", self.find("#notices").text)
+        self.assertRegex(self.find("#frame-choice [aria-pressed=true]").text, r"Frame 17\s+00:00\.708")
+        left, right = self.browser.execute_script(PICTURE_DIFFERENCE)[:2]
+        self.assertEqual(left, 0)
+        self.assertGreater(right, 50)
+        left, right = self.coloured("damage-map")
+        self.assertEqual(left, 0)
+        self.assertGreater(right, 20)
+
+        self.find("#wipe").send_keys(Keys.END)
+        self.assertIn("100%", self.find(".pane.encode").value_of_css_property("clip-path"))
+        self.find("#damage-map").click()
+        self.assertAlmostEqual(
+            self.find("#encode-picture").rect["x"], self.find("#reference-picture").rect["x"]
+        )
+        self.assertIn("matrix(4,", self.find("#encode-picture").value_of_css_property("transform"))
+        self.find("#viewer-modes button:last-child").click()
+        reference = self.find(".pane.reference").rect
+        self.assertGreaterEqual(self.find(".pane.encode").rect["x"], reference["x"] + reference["width"])
+
+    def test_colours_of_large_pictures(self):
+        # Red 0x20, green 0x60 and blue 0xc0 in BT.709, which untagged video of this size is taken for.
+        source = "color=s=1280x720:r=24:d=0.1,format=yuv420p,lutyuv=y=93:u=177:v=96"
+        self.ffmpeg("-f", "lavfi", "-i", source, "-pix_fmt", "yuv420p", "blue.y4m")
+        for pictures, kind in (("1", "png"), ("20", "jpeg")):
+            self.open_report("-n", "--feature", "psnr", "blue.y4m", "blue.y4m", "--pictures", pictures)
+            self.assertIn(f"image/{kind}", self.find("#encode-picture").get_attribute("src")[:20])
+            for shown, true in zip(
+                self.browser.execute_script(PICTURE_DIFFERENCE)[2:], b"\x20\x60\xc0", strict=True
+            ):
+                self.assertAlmostEqual(shown, true, delta=3)
+
+    def test_saved_logs(self):
+        self.score("good.mp4", "-o", "saved.xml", "--frames", "5:6")
+        self.open_report("report", "saved.xml")
+        self.assertIn("Frame 5", self.find("#frame-choice").text)
+        self.open_report("report", "saved.xml", "-d", "spot.y4m")
+        self.assertIn("is not the file that was scored", self.find("#viewer-note").text)
+        (self.folder / "bare.csv").write_text("Frame,</script>,\n0,inf,\n1,nan,\n2,7,\n")
+        self.open_report("report", "bare.csv")
+        self.assertIn("</script> is not finite in 2 frames", self.find("#notices").text)
+
+    def test_film(self):
+        scores = [90 + 5 * math.sin(frame / 3000) + frame % 7 / 3 for frame in range(FILM_FRAMES)]
+        scores[BAD_FRAME] = 31.25
+        rows = "".join(f"{frame},{score:.3f}\n" for frame, score in enumerate(scores))
+        (self.folder / "film.csv").write_text(f"Frame,vmaf\n{rows}")
+        page = self.open_report("report", "film.csv", "--frame_rate", "24")
+        self.assertLess(page.stat().st_size, 1_100_000)
+
+        # The one bad frame is found under its pixel, among some 150 others.
+        timeline = self.find("#timeline")
+        x = (
+            self.browser.execute_script("return timelineX(arguments[0])", BAD_FRAME)
+            - timeline.rect["width"] / 2
+        )
+        ActionChains(self.browser, duration=0).move_to_element_with_offset(timeline, round(x), 0).perform()
+        self.assertRegex(self.find("#tooltip").text, r"frame 123,457 · 1:25:44\.042\s+vmaf\s+31\.25")
+
+        ActionChains(self.browser, duration=0).click_and_hold().move_by_offset(100, 0).release().perform()
+        first, last = self.shown_frames()
+        self.assertAlmostEqual(first, BAD_FRAME, delta=300)
+        self.assertLess(last - first, FILM_FRAMES / 10)
+        timeline.send_keys(Keys.ARROW_LEFT)
+        self.assertLess(self.shown_frames()[0], first - 1000)
+        timeline.send_keys(Keys.ESCAPE)
+        self.assertEqual(self.shown_frames(), (0, FILM_FRAMES - 1))
+        self.find("#worst table:last-child button").click()
+        self.assertEqual(self.shown_frames(), (BAD_FRAME - 48, BAD_FRAME + 48))
+
+    def test_themes_and_a_narrow_screen(self):
+        backgrounds = []
+        for scheme in ("dark", "light"):
+            features = [{"name": "prefers-color-scheme", "value": scheme}]
+            self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+            self.score("good.mp4", ODD_NAME, "--frame_cnt", "3")
+            backgrounds.append(self.find("body").value_of_css_property("background-color"))
+        self.assertNotEqual(*backgrounds)
+        self.find("#theme").click()
+        self.assertEqual(self.find("body").value_of_css_property("background-color"), backgrounds[0])
+
+        screen = {"width": 380, "height": 800, "deviceScaleFactor": 2, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+        self.assertLessEqual(self.browser.execute_script("return document.documentElement.scrollWidth"), 380)
+
+
+if __name__ == "__main__":
+    unittest.main()
