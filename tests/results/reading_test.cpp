@@ -118,6 +118,38 @@ TEST(ForeignLogs, AreRefusedWithTheCause) {
   }
 }
 
+// These files were written by the first release, and must never change: see CONTRIBUTING.md.
+TEST(StoredLogs, OfVersion1OpenWhole) {
+  const auto stored = [](const std::string& name) { return read_log(ACUITY_STORED_LOGS "/1-" + name).at(0); };
+  const RunResult whole = stored("whole.json");
+  EXPECT_EQ(whole.scores.rows(), 6);
+  EXPECT_THAT(whole.aggregates, ElementsAre(testing::FieldsAre("apsnr_y", 22.502326274026842)));
+
+  const std::array parts{stored("head.json"), stored("middle.xml"), stored("tail.jsonl")};
+  const RunResult merged = merge_results(
+      std::array{Piece{"head", &parts[0]}, Piece{"middle", &parts[1]}, Piece{"tail", &parts[2]}});
+  EXPECT_EQ(numbers_of(merged), numbers_of(whole));
+  EXPECT_EQ(description_as_json(merged), description_as_json(whole));
+  const RunDescription run = merged.description.value_or(RunDescription());
+  EXPECT_EQ(run.reference_fingerprint, "9742668b747853018bf17ab04c56fc35");
+  EXPECT_EQ(run.settings.at("features"), "psnr=enable_apsnr=true:enable_chroma=false motion");
+  EXPECT_EQ(run.conversions.at(0).to, "64x48 (bicubic)");
+}
+
+// A later release that told files or settings apart in another way could not resume a stored run.
+TEST(StoredLogs, OfVersion1KeepTheirIdentities) {
+  const ScratchFolder folder;
+  EXPECT_EQ(fingerprint_of(folder.write("file", std::string(5000, 'a') + std::string(5000, 'b'))),
+            "0f95d9e55d3487551c8ab5239632eea0");
+  const ComparisonRequest request{
+      .settings = {
+          .features = {{"psnr", {{"enable_chroma", "false"}, {"enable_apsnr", "true"}}}, {"motion_cuda"}},
+          .predict = false}};
+  EXPECT_EQ(
+      record_settings(request),
+      read_log(ACUITY_STORED_LOGS "/1-tail.jsonl").at(0).description.value_or(RunDescription()).settings);
+}
+
 TEST(JsonLines, KeepEveryKindOfNumber) {
   const RunResult result = result_with(std::string("a\0b", 3),
                                        {-0.0, 5e-324, INFINITY, -INFINITY, NAN, -NAN, 0.1, 1e300, kNoScore});
