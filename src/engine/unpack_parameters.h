@@ -9,8 +9,10 @@ CONST i32 kUnpackThreads = 256;
 struct UnpackParameters {
   Address from;
   Address to;
-  i32 from_stride;  // in chunks
-  i32 to_stride;
+  i32 aligned;      // 1 if the rows of `from` start at whole chunks
+  i32 from_stride;  // in chunks if they do, otherwise in samples
+  i32 to_stride;    // in chunks
+  i32 width;
   i32 height;
   i32 sample_bits;  // 8 or 16
   i32 partner;      // 0 or 1: which of two interleaved planes to take; -1 for a plain one

@@ -19,10 +19,14 @@ void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Addre
     const ImportedPlane& source = from[plane];
     if (source.address == 0)
       throw Error(ErrorKind::usage, "an imported picture lacks a plane that a metric reads");
+    const bool aligned = source.address % kUnpackChunkBytes == 0 && source.stride % kUnpackChunkBytes == 0;
+    const int stride_unit = aligned ? kUnpackChunkBytes : sample_bytes;
     const UnpackParameters parameters{.from = source.address,
                                       .to = to.address,
-                                      .from_stride = source.stride / kUnpackChunkBytes,
+                                      .aligned = aligned ? 1 : 0,
+                                      .from_stride = source.stride / stride_unit,
                                       .to_stride = to.stride * sample_bytes / kUnpackChunkBytes,
+                                      .width = to.width,
                                       .height = to.height,
                                       .sample_bits = 8 * sample_bytes,
                                       .partner = source.partner,

@@ -6,7 +6,7 @@
 
 namespace acuity {
 
-// Rows start at multiples of 16 bytes, and have room for the samples of each plane rounded up to that.
+// Rows that start at multiples of 16 bytes are read in such chunks, and others sample by sample.
 struct ImportedPlane {
   Address address = 0;
   int stride = 0;    // in bytes
