@@ -28,7 +28,8 @@ std::vector<fs::path> module_folders() {
   }
   std::vector<fs::path> folders;
   if (const fs::path own = own_folder(); !own.empty()) {
-    folders = {own / "acuity", own.parent_path() / "lib/acuity",
+    // For a library in lib/, the Python package, and a program in bin/.
+    folders = {own / "acuity", own / "lib/acuity", own.parent_path() / "lib/acuity",
                own.parent_path() / ACUITY_LIBRARY_DIR / "acuity"};
   }
   folders.emplace_back(ACUITY_INSTALLED_LIBRARY_DIR "/acuity");

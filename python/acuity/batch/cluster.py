@@ -1,0 +1,73 @@
+"""Reaches a Dask cluster, or starts one on this machine."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from acuity.batch.shares import usable_gpus
+from acuity.errors import ClusterError
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_CORES_OF_A_LOCAL_WORKER = 4
+_SECONDS_BETWEEN_REPAIRS = 2
+
+
+@contextmanager
+def local_cluster(workers: int) -> Iterator[Client]:
+    """Worker processes with one thread each, which listen on loopback alone."""
+    from distributed import Client, LocalCluster
+
+    cluster = LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        # Dask would pause a worker for good over the engine's frames, which it cannot spill.
+        memory_limit=0,
+        silence_logs=logging.ERROR,
+    )
+    ended = threading.Event()
+
+    # Dask drops a worker that is not back soon after its death. Without any, a batch would wait for ever.
+    def replace_lost_workers() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_REPAIRS):
+            cluster.scale(workers)
+
+    with cluster, Client(cluster, set_as_default=False) as client:
+        repairs = threading.Thread(target=replace_lost_workers, daemon=True)
+        repairs.start()
+        try:
+            yield client
+        finally:
+            ended.set()
+            repairs.join()
+
+
+@contextmanager
+def connected(scheduler: str | Client | None, workers: int | None, backend: str) -> Iterator[Client]:
+    try:
+        from dask.system import CPU_COUNT
+        from distributed import Client
+    except ImportError as error:
+        raise ClusterError("a batch needs Dask: install Acuity with its extra, acuity[batch]") from error
+
+    if isinstance(scheduler, Client):
+        yield scheduler
+    elif scheduler is not None:
+        try:
+            client = Client(scheduler, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ClusterError(f"cannot reach the scheduler at '{scheduler}': {error}") from error
+        with client:
+            yield client
+    else:
+        workers = workers or len(usable_gpus(backend)) or max(1, CPU_COUNT // _CORES_OF_A_LOCAL_WORKER)
+        with local_cluster(workers) as client:
+            yield client

@@ -1,0 +1,145 @@
+"""Jobs, and the ladders that they form."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from acuity import _native
+from acuity.errors import AcuityError, UsageError
+from acuity.options import FilePath, Options, is_model_file, to_arguments, to_flags
+
+# These choose the processor, and change no score.
+_PROCESSOR_OPTIONS = ("backend", "device", "threads", "cpumask")
+# Leaves room for a suffix within a file name's 255 bytes.
+_LONGEST_NAME = 200
+_MOST_MISTAKES_SHOWN = 20
+
+
+class JobListError(UsageError):
+    """The jobs have mistakes, each on a line with its row. Nothing was scored."""
+
+
+def refuse(mistakes: Sequence[str]) -> None:
+    if not mistakes:
+        return
+    hidden = len(mistakes) - _MOST_MISTAKES_SHOWN
+    more = [f"and {hidden} more"] if hidden > 0 else []
+    raise JobListError("\n".join([*mistakes[:_MOST_MISTAKES_SHOWN], *more]))
+
+
+@dataclass(frozen=True)
+class Job:
+    """One encode to score. Workers must find both files under these paths."""
+
+    reference: FilePath
+    distorted: FilePath
+    name: str | None = None
+    """Of its log. By default the encode's file name, and eight digits that tell jobs apart."""
+    options: Options = field(default_factory=Options)
+    """These replace the batch's own."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """Further columns for the summary."""
+    row: int | None = None
+    """In the job list, for messages."""
+
+
+@dataclass(frozen=True)
+class Rung:
+    """A job that has been checked, with absolute paths."""
+
+    job: Job
+    name: str
+    reference: str
+    distorted: str
+    flags: tuple[str, ...]
+    settings: str
+    """A digest of all that decides its scores, but for the videos."""
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def locate(path: FilePath, folder: FilePath = "") -> str:
+    """An absolute path, since workers have other working folders. An address stays as it is."""
+    text = os.fspath(path)
+    if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", text):
+        return text
+    return os.fspath(PurePath(os.getcwd(), folder, os.path.expanduser(text)))
+
+
+def locate_models(models: FilePath | Sequence[FilePath], folder: FilePath = "") -> list[FilePath]:
+    def locate_in_string(item: re.Match[str]) -> str:
+        return item[1] + locate(item[2], folder)
+
+    return [
+        PurePath(locate(model, folder))
+        if is_model_file(model)
+        else re.sub(r"((?:^|:)path=)([^:]+)", locate_in_string, os.fspath(model), count=1)
+        for model in ([models] if isinstance(models, str | os.PathLike) else models)
+    ]
+
+
+def _file_name(text: str) -> str:
+    name = re.sub(r"[^\w.+@=,-]+", "_", text).lstrip(".-") or "_"
+    return name.encode()[:_LONGEST_NAME].decode(errors="ignore")
+
+
+def _to_rung(job: Job, defaults: Mapping[str, Any], model_sums: dict[tuple[str, ...], list[str]]) -> Rung:
+    options = {**defaults, **{name: value for name, value in job.options.items() if value is not None}}
+    if options.get("frames") is not None:
+        raise UsageError(
+            "a batch chooses the ranges itself; use frame_skip_ref, frame_skip_dist and frame_cnt"
+        )
+    if options.get("models") is not None:
+        options["models"] = locate_models(options["models"])
+    options = dict(sorted(options.items()))
+    flags = tuple(to_flags(options))
+    if flags not in model_sums:
+        model_sums[flags] = _native.check_arguments(to_arguments(flags))
+    scoring_flags = to_flags({**options, **dict.fromkeys(_PROCESSOR_OPTIONS)})
+    reference, distorted = locate(job.reference), locate(job.distorted)
+    to_arguments((), (reference, distorted))  # refuses what cannot be a path
+    tag = digest(reference, distorted, scoring_flags)[:8]
+    name = _file_name(job.name) if job.name else f"{_file_name(PurePath(distorted).stem)}-{tag}"
+    return Rung(job, name, reference, distorted, flags, digest(scoring_flags, model_sums[flags]))
+
+
+def check_jobs(jobs: Iterable[Job], defaults: Mapping[str, Any]) -> list[Rung]:
+    """Finds all that is wrong without opening a video."""
+    model_sums: dict[tuple[str, ...], list[str]] = {}
+    # A mistake in what every job has is no fault of a row. The size of raw video may be a job's to complete.
+    _to_rung(
+        Job("-", "-"), {**defaults, **dict.fromkeys(("width", "height", "pixel_format", "bitdepth"))}, {}
+    )
+    rungs: list[Rung] = []
+    places: dict[str, str] = {}
+    mistakes: list[str] = []
+    for index, job in enumerate(jobs):
+        place = f"job {index + 1}" if job.row is None else f"row {job.row}"
+        try:
+            rung = _to_rung(job, defaults, model_sums)
+        except AcuityError as error:
+            mistakes.append(f"{place}: {error}")
+            continue
+        # Some file systems ignore case.
+        earlier = places.setdefault(rung.name.casefold(), place)
+        if earlier != place:
+            same = f"has the name of {earlier}, '{rung.name}'" if job.name else f"repeats {earlier}"
+            mistakes.append(f"{place}: it {same}")
+        rungs.append(rung)
+    refuse(mistakes)
+    return rungs
+
+
+def form_ladders(rungs: Iterable[Rung]) -> list[list[Rung]]:
+    """Encodes of one reference, with the same options, share its decoding and its part of the metrics."""
+    ladders: dict[tuple[str, tuple[str, ...]], list[Rung]] = {}
+    for rung in rungs:
+        ladders.setdefault((rung.reference, rung.flags), []).append(rung)
+    return list(ladders.values())

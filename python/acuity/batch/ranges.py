@@ -1,0 +1,67 @@
+"""Cuts a ladder into ranges of frames, and joins an encode's pieces again."""
+
+import itertools
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from acuity import _native
+from acuity.result import Result
+
+FrameRange = tuple[int, int | None]
+"""The end is excluded. None is wherever the clip ends."""
+
+WHOLE_CLIP: FrameRange = (0, None)
+
+# 2400 frames of 1080p, which is some ten seconds for a worker with four cores.
+_PIXELS_IN_A_RANGE = 5_000_000_000
+
+
+def frames_in_a_range(pixels: int) -> int:
+    return max(1, _PIXELS_IN_A_RANGE // pixels)
+
+
+def cut(lengths: Collection[int], most_frames: int) -> list[FrameRange]:
+    """Ranges of about equal size for encodes with these numbers of frames.
+
+    None starts where an encode ends, so the range that holds an encode's last frame also sees that it is the
+    last. For the same reason the last range is open.
+    """
+    longest = max(lengths)
+    count = -(-longest // most_frames)
+    starts = {0}
+    for index in range(1, count):
+        start = longest * index // count
+        while start > 0 and start in lengths:
+            start -= 1
+        starts.add(start)
+    ordered = sorted(starts)
+    return list(itertools.zip_longest(ordered, ordered[1:]))
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One encode's scores in one range, as they travel between machines."""
+
+    lines: bytes | None = None
+    """JSON Lines, which keep every bit. None if there are no scores."""
+    error: str | None = None
+
+    @staticmethod
+    def of(result: Result) -> "Piece":
+        error = result.error
+        lines = result._scores.as_jsonl() if result.frame_count or not error else None
+        return Piece(lines, str(error) if error else None)
+
+
+def join(pieces: Sequence[Piece]) -> tuple[Result | None, str | None]:
+    """What one run would give for pieces in order: the scores up to the first failure, and that failure."""
+    scores: list[_native.Scores] = []
+    error = None
+    for piece in pieces:
+        if piece.lines:
+            scores += _native.parse_scores(piece.lines)
+        if error := piece.error:
+            break
+    if not scores:
+        return None, error
+    return Result(_native.merge_scores(scores, (error or "").encode(errors="backslashreplace"))), error

@@ -1,0 +1,140 @@
+"""Turns keyword arguments into the command's flags, so that one parser decides what both mean."""
+
+import difflib
+import numbers
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import PurePath
+from typing import Any, TypedDict
+
+from acuity.errors import UsageError
+
+FilePath = str | os.PathLike[str]
+FeatureOptions = Mapping[str, bool | int | float | str]
+
+
+class ArrayOptions(TypedDict, total=False):
+    """What applies to arrays and files alike. None stands for the default."""
+
+    models: FilePath | Sequence[FilePath] | None
+    features: str | Sequence[str] | Mapping[str, FeatureOptions] | None
+    backend: str | None
+    device: int | None
+    threads: int | None
+    bitdepth: int | None
+    subsample: int | None
+    aom_ctc: str | None
+    nflx_ctc: str | None
+    no_prediction: bool | None
+    cpumask: int | None
+
+
+class Options(ArrayOptions, total=False):
+    """With those for files alone. Each means what the command's flag of its name does."""
+
+    width: int | None
+    height: int | None
+    pixel_format: str | int | None
+    frames: tuple[int | None, int | None] | None
+    frame_cnt: int | None
+    frame_skip_ref: int | None
+    frame_skip_dist: int | None
+    display: str | tuple[int, int] | None
+    scaler: str | None
+    score_bitdepth: int | None
+    pair_by: str | None
+    align: str | None
+    strict: bool | None
+    allow_protocols: str | None
+
+
+_SWITCHES = {"no_prediction", "strict"}
+_MODEL_KEYS = ("version=", "path=", "name=")
+# The command reads numbers modulo 2^32, as libvmaf does.
+_NUMBER_LIMIT = 2**32
+
+
+def check_names(options: Iterable[str], known: Collection[str]) -> None:
+    for name in options:
+        if name in known:
+            continue
+        if name in Options.__annotations__:
+            raise UsageError(f"the option '{name}' is for files, and arrays are scored as they are")
+        hint = "".join(f"; did you mean '{near}'?" for near in difflib.get_close_matches(name, known, n=1))
+        raise TypeError(f"there is no option '{name}'{hint}")
+
+
+def is_model_file(model: FilePath) -> bool:
+    """Whether a model is given as a bare path, and not as a version or a model string."""
+    if not isinstance(model, str):
+        return True
+    return not model.startswith(_MODEL_KEYS) and ("/" in model or model.lower().endswith(".json"))
+
+
+def _model_flags(models: FilePath | Sequence[FilePath]) -> Iterator[str]:
+    if isinstance(models, str | os.PathLike):
+        models = [models]
+    if not models:
+        yield "--no_prediction"
+    for index, model in enumerate(models):
+        text = os.fspath(model)
+        if is_model_file(model):
+            text, name = f"path={text}", PurePath(text).stem.replace(":", "_")
+        elif text.startswith(_MODEL_KEYS):
+            name = ""
+        else:
+            text, name = f"version={text}", text.partition(":")[0]
+        # The first is "vmaf". A name of the caller's comes later, and so wins.
+        yield f"--model=name={name}:{text}" if index > 0 and name else f"--model={text}"
+
+
+def _feature_flags(features: str | Sequence[str] | Mapping[str, FeatureOptions]) -> Iterator[str]:
+    if not isinstance(features, Mapping):
+        yield from (f"--feature={text}" for text in ([features] if isinstance(features, str) else features))
+        return
+    for name, options in features.items():
+        items = [f"{k}={str(v).lower() if isinstance(v, bool) else v}" for k, v in options.items()]
+        yield f"--feature={name}={':'.join(items)}" if items else f"--feature={name}"
+
+
+def _value_text(name: str, value: Any) -> str:
+    if isinstance(value, tuple | list):
+        separator = "x" if name == "display" else ":"
+        return separator.join("" if part is None else str(part) for part in value)
+    if isinstance(value, numbers.Integral) and name != "cpumask" and not 0 <= int(value) < _NUMBER_LIMIT:
+        raise UsageError(f"{name} must be 0 to {_NUMBER_LIMIT - 1}, not {value}")
+    return str(value)
+
+
+def to_flags(options: Mapping[str, Any]) -> list[str]:
+    check_names(options, Options.__annotations__)
+    flags: list[str] = []
+    for name, value in options.items():
+        # threads=0 means all cores in the C++ API, but one to the command.
+        if value is None or (name == "threads" and value == 0):
+            continue
+        if name == "models":
+            flags += _model_flags(value)
+        elif name == "features":
+            flags += _feature_flags(value)
+        elif name in _SWITCHES:
+            flags += [f"--{name}"] if value else []
+        else:
+            flags.append(f"--{name}={_value_text(name, value)}")
+    return flags
+
+
+def to_bytes(text: FilePath) -> bytes:
+    try:
+        encoded = os.fsencode(text)
+    except UnicodeEncodeError as error:
+        raise UsageError(f"{os.fspath(text)!a} cannot be written in the locale's {error.encoding}") from error
+    if b"\0" in encoded:
+        raise UsageError(f"{os.fspath(text)!r} holds a null byte")
+    return encoded
+
+
+def to_arguments(flags: Iterable[str], files: Iterable[FilePath] = ("reference", "distorted")) -> list[bytes]:
+    """The default `files` serve where none is opened."""
+    names = ["./-" if os.fspath(file) == "-" else file for file in files]
+    return [to_bytes(argument) for argument in (*flags, "--", *names)]
