@@ -7,7 +7,7 @@ add_executable(acuity_command main.cpp)
 set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)
 target_link_libraries(acuity_command PRIVATE acuity_cli)
 
-# Under this name the program keeps libvmaf's habits. It is not installed, since it would hide libvmaf's own.
+# Under this name the program keeps libvmaf's habits. Only the component libvmaf installs it.
 add_custom_command(TARGET acuity_command POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink acuity ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vmaf
   VERBATIM)

@@ -32,4 +32,4 @@ add_custom_command(OUTPUT ${module}
   DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/device.o ${CMAKE_CURRENT_BINARY_DIR}/kernels.o VERBATIM)
 add_custom_target(acuity_sycl ALL DEPENDS ${module})
 add_dependencies(acuity_sycl acuity_kernel_bodies)
-install(FILES ${module} DESTINATION ${ACUITY_MODULE_INSTALL_DIR})
+install(FILES ${module} DESTINATION ${ACUITY_MODULE_INSTALL_DIR} COMPONENT backends)
