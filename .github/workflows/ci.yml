@@ -1,0 +1,62 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  # The stages of .ci/run, which install what they need. Those that share a build share a job.
+  stages:
+    name: ${{ matrix.stages }}
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        stages: [format lint, test report ffmpeg backends packages, asan, tsan, fuzz]
+    steps:
+      # Without git, the checkout would be a mere archive.
+      - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - if: contains(matrix.stages, 'ffmpeg')
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: .ci/run ${{ matrix.stages }}
+      - if: contains(matrix.stages, 'packages')
+        uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: |
+            build/packages/*.whl
+            build/packages/*.deb
+
+  # The way of a user without a checkout: pip builds all of it.
+  pip:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git python3-dev python3-venv
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory '*'
+      - shell: bash
+        run: |
+          source scripts/common.sh
+          install_build_packages
+          python3 scripts/demo_pair.py /tmp/demo
+          cd /tmp/demo
+          python3 -m venv venv
+          venv/bin/pip install "git+file://$GITHUB_WORKSPACE"
+          venv/bin/python -c 'import acuity; print(acuity.score("ref.y4m", "dis.y4m"))'
