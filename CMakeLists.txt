@@ -46,9 +46,6 @@ add_subdirectory(src/cli)
 add_subdirectory(src/libvmaf)
 add_subdirectory(packaging)
 include(Package)
-if(SKBUILD)
-  add_subdirectory(python)
-endif()
 
 add_subdirectory(bench)
 
@@ -58,3 +55,8 @@ if(ACUITY_TESTS)
 endif()
 
 include(Unity)
+
+# Only pip builds the extension module, which is always compiled as one file.
+if(SKBUILD)
+  add_subdirectory(python)
+endif()

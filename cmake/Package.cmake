@@ -19,6 +19,10 @@ install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/acuity)
 # libvmaf's command joins its library. With its own copy of the module, the component works in any prefix.
 set(on_request COMPONENT libvmaf EXCLUDE_FROM_ALL)
 install(PROGRAMS $<TARGET_FILE:acuity_command> TYPE BIN RENAME vmaf ${on_request})
+# Only install(TARGETS), which cannot rename, would take the build's search path out by itself.
+set(installed_vmaf "\${CMAKE_INSTALL_PREFIX}")
+cmake_path(APPEND installed_vmaf ${CMAKE_INSTALL_BINDIR} vmaf)
+install(CODE "file(RPATH_REMOVE FILE \"\$ENV{DESTDIR}${installed_vmaf}\")" ${on_request})
 if(TARGET acuity_libav)
   install(TARGETS acuity_libav LIBRARY DESTINATION ${ACUITY_MODULE_INSTALL_DIR} ${on_request})
 endif()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,23 +17,38 @@ if TYPE_CHECKING:
 
 _CORES_OF_A_LOCAL_WORKER = 4
 _SECONDS_BETWEEN_REPAIRS = 2
+# Dask would look at itself many times a second, for a dashboard that nobody sees.
+_WITHOUT_SAMPLING = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+}
+
+
+def dask_setup(worker: object) -> None:
+    """Dask calls this in each local worker. Ctrl-C reaches them too, but is the batch's to answer."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 @contextmanager
 def local_cluster(workers: int) -> Iterator[Client]:
     """Worker processes with one thread each, which listen on loopback alone."""
+    import dask.config
     from distributed import Client, LocalCluster
 
-    cluster = LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        # Dask would pause a worker for good over the engine's frames, which it cannot spill.
-        memory_limit=0,
-        silence_logs=logging.ERROR,
-    )
+    with dask.config.set(_WITHOUT_SAMPLING):
+        cluster = LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            # Dask would pause a worker for good over the engine's frames, which it cannot spill.
+            memory_limit=0,
+            silence_logs=logging.ERROR,
+            preload=[__name__],
+        )
     ended = threading.Event()
 
     # Dask drops a worker that is not back soon after its death. Without any, a batch would wait for ever.

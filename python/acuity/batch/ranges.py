@@ -12,7 +12,7 @@ FrameRange = tuple[int, int | None]
 
 WHOLE_CLIP: FrameRange = (0, None)
 
-# 2400 frames of 1080p, which is some ten seconds for a worker with four cores.
+# 2400 frames of 1080p, which is ten seconds or more for a worker with four cores.
 _PIXELS_IN_A_RANGE = 5_000_000_000
 
 
