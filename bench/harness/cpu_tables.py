@@ -17,9 +17,9 @@ def instruction_set(bench: Bench, flags: list[str]) -> str:
 def one_core(bench: Bench) -> Table:
     table = Table(["Instructions", "Work", "Acuity, fps", "libvmaf, fps", "Ratio"])
     masks = {instruction_set(bench, mask): mask for mask in (WITHOUT_AVX512, [])}
-    cases = [("v0.6.1", HD_8, 60), ("v0.6.1", HD_10, 20), ("v1", HD_10, 30)]
+    cases = [("v0.6.1", HD_8, 24), ("v0.6.1", HD_10, 24), ("v1", HD_10, 40)]
     for name, mask in masks.items():
-        for model, clip, frames in cases if mask else [*cases, ("AOM CTC v6.0", HD_10, 2)]:
+        for model, clip, frames in cases if mask else [*cases, ("AOM CTC v6.0", HD_10, 3)]:
             flags = [*MODELS[model], *mask]
             ours, peer = bench.median_seconds(
                 bench.on_cpu(clip, frames, flags), bench.peer_on_cpu(clip, frames, flags)
