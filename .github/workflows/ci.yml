@@ -22,7 +22,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stages: [format lint, test report ffmpeg backends packages, asan, tsan, fuzz]
+        stages: [format lint, test conformance report ffmpeg backends packages, asan, tsan, fuzz]
     steps:
       # Without git, the checkout would be a mere archive.
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git
