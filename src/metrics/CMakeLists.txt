@@ -4,8 +4,16 @@ target_link_libraries(acuity PRIVATE hwy::hwy)
 # Below the baseline the scalar references run, so Highway's own fallbacks are not built. SVE is left out
 # because the vector code takes the width as a constant.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(targets "HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_AVX3_DL")
+  # Sanitized code is slow to compile and runs only here, so it leaves out what this processor lacks.
+  if(ACUITY_SANITIZE)
+    file(STRINGS /proc/cpuinfo has_avx512 REGEX "avx512bw" LIMIT_COUNT 1)
+    if(NOT has_avx512)
+      set(targets "HWY_SSE4|HWY_AVX2")
+    endif()
+  endif()
   target_compile_definitions(acuity PRIVATE HWY_BASELINE_TARGETS=HWY_SSE4 HWY_WANT_AVX3_DL
-    "HWY_DISABLED_TARGETS=(~(HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_AVX3_DL))")
+    "HWY_DISABLED_TARGETS=(~(${targets}))")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   target_compile_definitions(acuity PRIVATE HWY_BASELINE_TARGETS=HWY_NEON "HWY_DISABLED_TARGETS=(~HWY_NEON)")
   # Highway marks its NEON functions with this extension, and g++ does not mark implicit constructors to match.
