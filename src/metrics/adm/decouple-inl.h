@@ -71,8 +71,8 @@ HWY_NOINLINE void restore_row(const i32* reference, const i32* distorted, Interv
 }
 
 // Writes -1 where is_aligned(), and 0 elsewhere. Binary32 settles all but a few positions in 10,000.
-HWY_NOINLINE void align_row(const DetailRows reference, const DetailRows distorted, Interval columns,
-                            i32* aligned) {
+static HWY_NOINLINE void align_row(const DetailRows reference, const DetailRows distorted, Interval columns,
+                                   i32* aligned) {
   for (int x = columns.begin; x < columns.end; x += kLanes32) {
     const auto load = [x](const i32* row) HWY_ATTR { return hn::ConvertTo(kF32, hn::LoadU(kI32, row + x)); };
     const VF32 a0 = load(reference[0]);
@@ -92,8 +92,8 @@ HWY_NOINLINE void align_row(const DetailRows reference, const DetailRows distort
 }
 
 // Where aligned, multiplies by the gain limit, and stops at the distorted coefficient.
-HWY_NOINLINE void enhance_row(const i32* restored, const i32* distorted, const i32* aligned,
-                              double gain_limit, Interval columns, i32* enhanced) {
+static HWY_NOINLINE void enhance_row(const i32* restored, const i32* distorted, const i32* aligned,
+                                     double gain_limit, Interval columns, i32* enhanced) {
   const auto apply = [&](auto amplify) HWY_ATTR {
     for (int x = columns.begin; x < columns.end; x += kLanes32) {
       const VI32 plain = hn::LoadU(kI32, restored + x);

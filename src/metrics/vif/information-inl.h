@@ -165,8 +165,9 @@ HWY_INLINE i32 sum_limited_signal_logs(const SplitMemory& list, int count, doubl
 }
 
 // Each stage is a short loop of its own, so that the processor overlaps many of their long chains.
-HWY_NOINLINE void add_row_sums(const Strip& strip, const ReferenceRow& reference, const StripMemory& memory,
-                               std::span<const double> gain_limits, SplitMemory& list, std::span<u64> sums) {
+static HWY_NOINLINE void add_row_sums(const Strip& strip, const ReferenceRow& reference,
+                                      const StripMemory& memory, std::span<const double> gain_limits,
+                                      SplitMemory& list, std::span<u64> sums) {
   sums[kFlatCount] += strip.width;
   const int count = add_reference_sums(reference, memory, round_up(strip.width, kLanes16),
                                        strip.with_reference, list, sums);
