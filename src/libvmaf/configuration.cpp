@@ -30,7 +30,8 @@ std::optional<Backend> backend_variable() {
   const std::string_view text = variable("ACUITY_BACKEND");
   const std::optional<Backend> backend = parse_backend(text);
   if (backend || text.empty()) return backend;
-  throw Failure(EINVAL, fmt::format("ACUITY_BACKEND is '{}', but must be auto, cpu, cuda or vulkan", text));
+  throw Failure(
+      EINVAL, fmt::format("ACUITY_BACKEND is '{}', but must be auto, cpu, cuda, vulkan, hip or sycl", text));
 }
 
 int at_least_one(unsigned value) {
