@@ -1,7 +1,6 @@
 #include "engine/unpacking.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "kernels/unpack.h"
 
@@ -33,10 +32,9 @@ void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Addre
                                       .shift = source.shift};
     // The largest planes need more groups than one axis has, so they are numbered in rows of kUnpackThreads.
     const int groups = divide_up(parameters.to_stride * to.height, kUnpackThreads);
-    gpu::Launch launch{kernels::unpack,
-                       {std::min(groups, kUnpackThreads), divide_up(groups, kUnpackThreads)}};
-    std::memcpy(launch.parameters.data(), &parameters, sizeof parameters);
-    stage.emplace_back(launch);
+    stage.emplace_back(gpu::make_launch(kernels::unpack[0],
+                                        {std::min(groups, kUnpackThreads), divide_up(groups, kUnpackThreads)},
+                                        parameters));
   }
 }
 

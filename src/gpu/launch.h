@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
+#include <type_traits>
 
 #include "gpu/kernel.h"
 
@@ -23,5 +25,13 @@ struct Launch {
   Groups groups;
   std::array<std::byte, kMaxParameterBytes> parameters{};
 };
+
+template <class Parameters>
+[[nodiscard]] Launch make_launch(const Kernel& kernel, Groups groups, const Parameters& parameters) {
+  static_assert(std::is_trivially_copyable_v<Parameters> && sizeof(Parameters) <= kMaxParameterBytes);
+  Launch launch{&kernel, groups};
+  std::memcpy(launch.parameters.data(), &parameters, sizeof parameters);
+  return launch;
+}
 
 }  // namespace acuity::gpu

@@ -1,9 +1,7 @@
 // How a metric describes its work for one frame, for any GPU back end.
 #pragma once
 
-#include <cstring>
 #include <span>
-#include <type_traits>
 
 #include "gpu/launch.h"
 
@@ -48,10 +46,7 @@ class Plan {
   // Launches with no barrier between them may run at the same time.
   template <class Parameters>
   void launch(const Kernel& kernel, Groups groups, const Parameters& parameters) {
-    static_assert(std::is_trivially_copyable_v<Parameters> && sizeof(Parameters) <= kMaxParameterBytes);
-    Launch step{&kernel, groups};
-    std::memcpy(step.parameters.data(), &parameters, sizeof parameters);
-    add_launch(step);
+    add_launch(make_launch(kernel, groups, parameters));
   }
 
   // Later launches see what earlier ones wrote.

@@ -70,8 +70,7 @@ void solve_on(Device& device, Sheet& sheet) {
 
   const Address start = memory->address();
   const SelfTestParameters parameters{start, start + offsetof(Sheet, answers), start + offsetof(Sheet, sum)};
-  Launch launch{&kernels::self_test[0], {2, 2, 2}};
-  std::memcpy(launch.parameters.data(), &parameters, sizeof parameters);
+  const Launch launch = make_launch(kernels::self_test[0], {2, 2, 2}, parameters);
 
   const std::unique_ptr<Program> program = device.make_program(Queue::compute);
   program->record(std::array{Stage{Copy{{memory.get()}, {host.get()}, sizeof sheet}},

@@ -1,7 +1,5 @@
 #include "gpu/vulkan/move.h"
 
-#include <cstring>
-
 #include "kernels/move.h"
 
 namespace acuity::gpu::vulkan {
@@ -15,9 +13,7 @@ std::optional<Launch> move_words(Address to, Address from, std::size_t bytes) {
   constexpr std::size_t kMostBytes = std::size_t{65535} * kMoveGroupWords * sizeof(u32);
   if ((to | from | bytes) % sizeof(u32) != 0 || bytes > kMostBytes) return std::nullopt;
   const MoveParameters parameters{to, from, static_cast<i32>(bytes / sizeof(u32))};
-  Launch launch{&kernels::move[0], {divide_up(parameters.words, kMoveGroupWords)}};
-  std::memcpy(launch.parameters.data(), &parameters, sizeof parameters);
-  return launch;
+  return make_launch(kernels::move[0], {divide_up(parameters.words, kMoveGroupWords)}, parameters);
 }
 
 }  // namespace
