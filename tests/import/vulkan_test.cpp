@@ -1,5 +1,6 @@
 #include <atomic>
 #include <future>
+#include <latch>
 #include <thread>
 
 #include "gpu/vulkan/requirements.h"
@@ -311,17 +312,20 @@ TEST_F(VulkanImport, TheQueueIsUsedOnlyUnderItsLockOrElseDuringCalls) {
 TEST_F(VulkanImport, EightContextsAtOnceGiveTheSameBitsAHundredTimes) {
   const ImageClip first(*owner, {20, 16}, 3, kNv12);
   const ClipScores expected = score_features(first.clip, kQuickFeatures);
+  constexpr unsigned kContexts = 8;
+  std::latch finished(kContexts);
   std::vector<std::jthread> threads;
-  for (unsigned depth = 1; depth <= 8; ++depth) {
+  for (unsigned depth = 1; depth <= kContexts; ++depth) {
     threads.emplace_back([&, depth] {
       const ImageClip images(*owner, first.clip.format, 3, kNv12);
       const State state = borrow(owner->sharing(depth));
       for (int round = 0; round < 100 && !HasFailure(); ++round) {
         const Client client(kQuickFeatures);
-        ASSERT_EQ(vmaf_vulkan_import_state(client, state.get()), 0);
+        EXPECT_EQ(vmaf_vulkan_import_state(client, state.get()), 0);
         images.submit(state, client);
         client.expect_scores(expected);
       }
+      finished.arrive_and_wait();  // so that the states are also freed at once
     });
   }
 }
