@@ -5,7 +5,6 @@
 
 #include "engine/backend_choice.h"
 #include "engine/cpu_limits.h"
-#include "metrics/ladder_meter.h"
 
 namespace acuity {
 namespace {
@@ -201,7 +200,7 @@ void Engine::measure(i64 frame, int task, int worker) {
   if (rungs.empty()) return;
   std::unique_ptr<Meter>& meter = meters_[worker][metric];
   if (!meter) meter = planned.metric->make_meter(level_);
-  measure_rungs(*meter, rungs);
+  meter->measure_ladder(rungs);
 }
 
 void Engine::retire(i64 frame) {

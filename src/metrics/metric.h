@@ -45,12 +45,22 @@ struct FramePictures {
   std::array<Picture, kMaxHistory + 1> distorted;
 };
 
+// One encode's part of a frame. `sums` starts at zero.
+struct Rung {
+  FramePictures pictures;
+  std::span<u64> sums;
+};
+
 // Measures frames on the CPU, in any order. Each thread has its own, which owns its working memory.
 class Meter {
  public:
   virtual ~Meter() = default;
   // `sums` starts at zero.
   virtual void measure(const FramePictures& frame, std::span<u64> sums) = 0;
+  // The sums are those of measuring each rung alone. There is at least one, and all have the same reference.
+  virtual void measure_ladder(std::span<const Rung> rungs) {
+    for (const Rung& rung : rungs) measure(rung.pictures, rung.sums);
+  }
 };
 
 // The sums of the frame being scored, and of the neighbours that Needs asks for.
