@@ -87,22 +87,9 @@ ClipScores score_features(const Clip& clip, const std::vector<FeatureRequest>& f
   return score_clip(clip, {.features = features, .threads = 1}, processor);
 }
 
-void ProcessorTest::SetUp() {
-  const Backend backend = GetParam().backend;
-  if (backend != Backend::cpu && !shared_device(backend))
-    GTEST_SKIP() << "no " << to_string(backend) << " device";
-}
-
-void ProcessorTest::expect_reference_result(const Clip& clip, const std::vector<FeatureRequest>& features,
-                                            Match match) {
-  SCOPED_TRACE(clip.description);
-  const ClipScores expected = score_features(clip, features);
-  const ClipScores actual = score_features(clip, features, GetParam());
-  ASSERT_EQ(expected.rows.size(), clip.reference.size());
+void expect_same_bits(const ClipScores& actual, const ClipScores& expected) {
   ASSERT_EQ(actual.rows.size(), expected.rows.size());
-  if (match == Match::sums) {
-    ASSERT_EQ(actual.sums, expected.sums);
-  }
+  ASSERT_EQ(actual.sums, expected.sums);
   for (std::size_t row = 0; row < expected.rows.size(); ++row) {
     for (const std::string& name : expected.names) {
       ASSERT_EQ(std::bit_cast<u64>(actual.at(row, name)), std::bit_cast<u64>(expected.at(row, name)))
@@ -111,6 +98,19 @@ void ProcessorTest::expect_reference_result(const Clip& clip, const std::vector<
     }
   }
   EXPECT_EQ(actual.aggregates, expected.aggregates);
+}
+
+void ProcessorTest::SetUp() {
+  const Backend backend = GetParam().backend;
+  if (backend != Backend::cpu && !shared_device(backend))
+    GTEST_SKIP() << "no " << to_string(backend) << " device";
+}
+
+void ProcessorTest::expect_reference_result(const Clip& clip, const std::vector<FeatureRequest>& features) {
+  SCOPED_TRACE(clip.description);
+  const ClipScores expected = score_features(clip, features);
+  ASSERT_EQ(expected.rows.size(), clip.reference.size());
+  expect_same_bits(score_features(clip, features, GetParam()), expected);
 }
 
 }  // namespace acuity::test

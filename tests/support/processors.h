@@ -44,18 +44,15 @@ struct ClipScores {
 [[nodiscard]] ClipScores score_features(const Clip& clip, const std::vector<FeatureRequest>& features,
                                         const Processor& processor = {});
 
-enum class Match {
-  sums,    // and so the scores
-  scores,  // for metrics whose sums also carry working data
-};
+// Of the sums and of the scores.
+void expect_same_bits(const ClipScores& actual, const ClipScores& expected);
 
 // A fixture whose tests run on each of fast_processors(), and skip a GPU back end that is missing.
 class ProcessorTest : public testing::TestWithParam<Processor> {
  protected:
   void SetUp() override;
   // Compares bits with the scalar reference's.
-  static void expect_reference_result(const Clip& clip, const std::vector<FeatureRequest>& features,
-                                      Match match = Match::sums);
+  static void expect_reference_result(const Clip& clip, const std::vector<FeatureRequest>& features);
 };
 
 #define ACUITY_ON_FAST_PROCESSORS(Fixture)                                                    \

@@ -32,8 +32,9 @@ template <class Sample>
 HWY_INLINE const Sample* reflected_columns(const Sample* row, int width, int first, int count,
                                            Sample* spare) {
   if (first >= 0 && first + count <= width) return row + first;
-  const int begin = std::max(first, 0);
-  const int end = std::min(first + count, width);
+  // In a narrow picture, none of them may be inside.
+  const int begin = std::clamp(0, first, first + count);
+  const int end = std::clamp(width, begin, first + count);
   std::copy(row + begin, row + end, spare + (begin - first));
   for (int x = first; x < begin; ++x) spare[x - first] = row[reflect(x, width)];
   for (int x = end; x < first + count; ++x) spare[x - first] = row[reflect(x, width)];
