@@ -8,6 +8,7 @@
 #include "comparison/footage.h"
 #include "comparison/inspection.h"
 #include "comparison/sha256.h"
+#include "output/summary.h"
 
 namespace acuity::test {
 namespace {
@@ -54,6 +55,18 @@ TEST_F(Api, CancellingEndsTheWaitForASilentPipe) {
   const auto start_waiting = [&](int, const RunResult&) { canceller = std::jthread(cancel_soon); };
   EXPECT_TRUE(compare(request, {.on_start = start_waiting, .cancel = &cancel}).results.front().cancelled);
   close(writer);
+}
+
+// The share of the time is set here, since a measured one depends on the machine.
+TEST_F(Api, TheSummarySaysWhenDecodingIsTheLimit) {
+  EXPECT_EQ(score("ref").decoder_wait, 0);
+  RunResult result = score(encode("a.mp4"));
+  EXPECT_THAT(result.decoder_wait, testing::AllOf(testing::Gt(0), testing::Lt(1)));
+  result.decoder_wait = 0.8;
+  EXPECT_THAT(summarise(result, {}, {.details = true}),
+              testing::HasSubstr("decoding is the limit: the run waited for it 80% of the time"));
+  result.decoder_wait = 0.4;
+  EXPECT_THAT(summarise(result, {}, {.details = true}), testing::Not(testing::HasSubstr("decoding")));
 }
 
 TEST_F(Api, WhatAnObserverThrowsPassesThrough) {
