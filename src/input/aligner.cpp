@@ -19,6 +19,15 @@ constexpr float kUnrelatedCost = 0.006F;  // for pairing a frame that looks like
 constexpr float kUnrelated = 0.3F * Signature::kSpread * Signature::kSpread;
 constexpr float kForeign = Signature::kSpread * Signature::kSpread;  // a correlation of 0.5
 constexpr float kRoundingLevels = 0.2F;  // in 8-bit steps: differences of means that any encode may have
+constexpr float kErasedLevels = 2;       // what a flat frame may have lost besides
+
+// The distance that means nothing. Coding erases a faint picture, as in a fade, which then looks like the
+// flattest reference frame. The cube confines that allowance to frames with a spread of a few steps.
+float coding_noise(const Signature& encoded) {
+  const float flatness = encoded.flatness;
+  const float noise = (kRoundingLevels + kErasedLevels * flatness * flatness * flatness) * encoded.level;
+  return noise * noise;
+}
 
 float cost_of(float ratio) {
   return kHarmlessWeight * std::log(std::min(ratio, kHarmlessRatio)) +
@@ -65,11 +74,11 @@ void Aligner::compare(Pending& pending) const {
     pending.first_compared = first_held_;
     pending.nearest = std::numeric_limits<float>::infinity();
   }
-  const float rounding = kRoundingLevels * pending.signature.level;
+  const float noise = coding_noise(pending.signature);
   const std::int64_t end = std::min(reference_end(), in_step(pending) + kReach + 1);
   for (std::int64_t frame = pending.first_compared + std::ssize(pending.distances); frame < end; ++frame) {
     const float apart = distance(pending.signature, references_[frame - first_held_]);
-    pending.distances.push_back(std::min(apart + rounding * rounding, kUnrelated));
+    pending.distances.push_back(std::min(apart + noise, kUnrelated));
     pending.foreign = pending.foreign && apart > kForeign;
     pending.nearest = std::min(pending.nearest, pending.distances.back());
   }

@@ -50,9 +50,11 @@ Signature make_signature(const Plane& luma, int bits) {
   double variance = 0;
   for (const double cell : means) variance += (cell - mean) * (cell - mean) / Signature::kCells;
   const double step = 1 << (bits - 8);
-  const double gain = Signature::kSpread / std::sqrt(variance + kLeastSpread * step * kLeastSpread * step);
+  const double least_variance = kLeastSpread * step * kLeastSpread * step;
+  const double gain = Signature::kSpread / std::sqrt(variance + least_variance);
 
-  Signature signature{.level = static_cast<float>(gain * step)};
+  Signature signature{.level = static_cast<float>(gain * step),
+                      .flatness = static_cast<float>(least_variance / (variance + least_variance))};
   // No cell exceeds sqrt(kCells) kSpread = 12288.
   for (int i = 0; i < Signature::kCells; ++i)
     signature.cells[i] = static_cast<std::int16_t>((means[i] - mean) * gain);

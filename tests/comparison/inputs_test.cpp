@@ -92,6 +92,18 @@ TEST_F(Inputs, StillScenesAndPoorEncodesRaiseNoAlarm) {
   }
 }
 
+// A poor encode leaves the first frames black, and so nearer to the first reference frame than to their own.
+TEST_F(Inputs, AFadeRaisesNoAlarmAndHidesNoLaterFault) {
+  ffmpeg("-i ref -vf fade=in:0:40 -f yuv4mpegpipe fade");
+  request.align = Align::follow;
+  for (const char* quality : {"-crf 42", "-crf 51"}) {
+    EXPECT_THAT(score(encode("poor.mp4", quality, "fade"), "fade").warnings, IsEmpty()) << quality;
+  }
+  const std::string cut = encode("cut.mp4", "-vf 'select=n-20,setpts=N/30/TB'", "fade");
+  EXPECT_THAT(score(cut, "fade").description.value().pairing.faults,
+              testing::ElementsAre(PairingFault{PairingFault::Kind::dropped, 20, 20, 1}));
+}
+
 TEST_F(Inputs, OtherFrameRatesArePairedByTime) {
   const Rows clean = rows_of(score(encode("clean.mp4")));
   for (const int rate : {15, 25, 50}) {
