@@ -24,7 +24,7 @@ constexpr float kErasedLevels = 2;       // what a flat frame may have lost besi
 // The distance that means nothing. Coding erases a faint picture, as in a fade, which then looks like the
 // flattest reference frame. The cube confines that allowance to frames with a spread of a few steps.
 float coding_noise(const Signature& encoded) {
-  const float flatness = encoded.flatness;
+  const float flatness = encoded.flatness();
   const float noise = (kRoundingLevels + kErasedLevels * flatness * flatness * flatness) * encoded.level;
   return noise * noise;
 }

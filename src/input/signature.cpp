@@ -43,6 +43,11 @@ Means cell_means(const Plane& luma) {
 
 }  // namespace
 
+float Signature::flatness() const {
+  const double share = level * kLeastSpread / kSpread;
+  return static_cast<float>(share * share);
+}
+
 Signature make_signature(const Plane& luma, int bits) {
   const Means means = bits == 8 ? cell_means<std::uint8_t, std::uint16_t>(luma)
                                 : cell_means<std::uint16_t, std::uint32_t>(luma);
@@ -50,11 +55,9 @@ Signature make_signature(const Plane& luma, int bits) {
   double variance = 0;
   for (const double cell : means) variance += (cell - mean) * (cell - mean) / Signature::kCells;
   const double step = 1 << (bits - 8);
-  const double least_variance = kLeastSpread * step * kLeastSpread * step;
-  const double gain = Signature::kSpread / std::sqrt(variance + least_variance);
+  const double gain = Signature::kSpread / std::sqrt(variance + kLeastSpread * step * kLeastSpread * step);
 
-  Signature signature{.level = static_cast<float>(gain * step),
-                      .flatness = static_cast<float>(least_variance / (variance + least_variance))};
+  Signature signature{.level = static_cast<float>(gain * step)};
   // No cell exceeds sqrt(kCells) kSpread = 12288.
   for (int i = 0; i < Signature::kCells; ++i)
     signature.cells[i] = static_cast<std::int16_t>((means[i] - mean) * gain);

@@ -17,8 +17,10 @@ struct Signature {
   static constexpr int kSpread = 512;  // of a picture with contrast; a flat one has less
 
   std::array<std::int16_t, kCells> cells{};
-  float level = 0;     // one 8-bit step of luma, in the cells' unit
-  float flatness = 0;  // 1 for a flat picture, 1/2 at a spread of 4 steps, and near 0 with contrast
+  float level = 0;  // one 8-bit step of luma, in the cells' unit
+
+  // 1 for a flat picture, 1/2 at a spread of 4 steps, and near 0 with contrast.
+  [[nodiscard]] float flatness() const;
 };
 
 // Reads about 100 rows, whatever the height.
