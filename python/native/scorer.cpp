@@ -4,6 +4,7 @@
 #include <chrono>
 #include <deque>
 
+#include "comparison/models.h"
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
 #include "planes.h"

@@ -1,10 +1,6 @@
 #include "values.h"
 
-#include <algorithm>
-
 #include "cli/command_line.h"
-#include "comparison/models.h"
-#include "engine/work_plan.h"
 
 namespace acuity::python {
 namespace {
@@ -61,13 +57,6 @@ ComparisonRequest parse_request(const nb::list& arguments) {
   ComparisonRequest request = parse_command_line(from_list_of_bytes(arguments), false).comparison;
   request.keep_rows = true;
   return request;
-}
-
-Settings load_settings(const ComparisonRequest& request) {
-  Settings settings = request.settings;
-  std::ranges::transform(request.models, std::back_inserter(settings.models), load_model);
-  check_requests(settings);
-  return settings;
 }
 
 }  // namespace acuity::python

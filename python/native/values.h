@@ -26,9 +26,6 @@ namespace nb = nanobind;
 // Options come as the command's arguments, so that both mean the same. The GIL guards the parser.
 [[nodiscard]] ComparisonRequest parse_request(const nb::list& arguments);
 
-// With the request's models loaded. Throws for what is wrong whatever the video.
-[[nodiscard]] Settings load_settings(const ComparisonRequest& request);
-
 // Each adds its part of acuity._native.
 void bind_files(nb::module_& module);
 void bind_scores(nb::module_& module);

@@ -111,12 +111,10 @@ class ComparisonRun {
 
 Comparison compare(const ComparisonRequest& request, const ComparisonObserver& observer) {
   if (request.encodes.empty()) throw Error(ErrorKind::usage, "there must be at least one encode");
-  Comparison comparison;
-  std::ranges::transform(request.models, std::back_inserter(comparison.models), load_model);
-  Settings settings = request.settings;
-  settings.models = comparison.models;
+  Settings settings = load_settings(request);
   settings.expected_frames.reset();
-  check_requests(settings);
+  Comparison comparison;
+  comparison.models = settings.models;
   comparison.results = ComparisonRun(request, observer, std::move(settings)).run();
   return comparison;
 }

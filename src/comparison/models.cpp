@@ -1,10 +1,19 @@
 #include "comparison/models.h"
 
 #include "comparison/sha256.h"
+#include "engine/work_plan.h"
 #include "model/builtin.h"
 #include "model/model_file.h"
 
 namespace acuity {
+
+Settings load_settings(const ComparisonRequest& request) {
+  Settings settings = request.settings;
+  settings.models.clear();
+  for (const ModelRequest& model : request.models) settings.models.push_back(load_model(model));
+  check_requests(settings);
+  return settings;
+}
 
 Model load_model(const ModelRequest& request) {
   return request.version.empty() ? Model::from_file(request.path, request.settings)

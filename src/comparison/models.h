@@ -5,6 +5,9 @@
 
 namespace acuity {
 
+// With the request's models loaded. Throws for what is wrong whatever the video.
+[[nodiscard]] Settings load_settings(const ComparisonRequest& request);
+
 // Both throw ErrorKind::model.
 [[nodiscard]] Model load_model(const ModelRequest& request);
 // For a model that has been loaded.
