@@ -160,10 +160,8 @@ class ArrayScorer {
     fence_ = std::move(fence);
 
     const WorkPlan& plan = engine_->plan();
-    std::vector<std::string> names;
-    for (const Column& column : plan.columns) names.push_back(column.name);
     result_.format = format;
-    result_.scores = ScoreTable(names, true);
+    result_.scores = ScoreTable(plan.column_names(), true);
     result_.device = engine_->device();
     result_.metrics_on_cpu = engine_->metrics_on_cpu();
     result_.warnings.insert(result_.warnings.end(), plan.warnings.begin(), plan.warnings.end());

@@ -106,12 +106,10 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   engine_.emplace(format, settings, deliver, nullptr, options);
   next_frame_ = frames_needed().first;
 
-  std::vector<std::string> names;
-  for (const Column& column : engine_->plan().columns) names.push_back(column.name);
   std::vector<std::string> model_names;
   for (const Model& model : settings.models) model_names.push_back(model.settings().name);
   for (LadderRung* rung : rungs_) {
-    rung->result.scores = ScoreTable(names, request.keep_rows);
+    rung->result.scores = ScoreTable(engine_->plan().column_names(), request.keep_rows);
     if (!request.keep_rows && request.keep_headlines) {
       rung->result.scores.keep_columns(headline_columns(rung->result.scores, model_names));
     }

@@ -326,6 +326,13 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
+std::vector<std::string> WorkPlan::column_names() const {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const Column& column : columns) names.push_back(column.name);
+  return names;
+}
+
 WorkPlan make_work_plan(const Format& format, const Settings& settings,
                         std::span<const EncodeOptions> encodes) {
   validate(format);

@@ -67,6 +67,8 @@ struct WorkPlan {
   Needs needs;                                 // of all jobs together
   Backend named_backend = Backend::automatic;  // by a feature such as vif_vulkan
   std::vector<std::string> warnings;
+
+  [[nodiscard]] std::vector<std::string> column_names() const;
 };
 
 // Throws Error for settings that are wrong, or that do not suit the format. `encodes` is empty, or has an

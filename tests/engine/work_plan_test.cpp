@@ -21,11 +21,7 @@ Model model_of(const std::string& features, ModelSettings settings = {}) {
 const std::string kVif = R"("VMAF_integer_feature_vif_scale2_score")";
 const std::string kMotion = R"("VMAF_integer_feature_motion2_score")";
 
-std::vector<std::string> names(const WorkPlan& plan) {
-  std::vector<std::string> all;
-  for (const Column& column : plan.columns) all.push_back(column.name);
-  return all;
-}
+std::vector<std::string> names(const WorkPlan& plan) { return plan.column_names(); }
 
 auto refuses(const char* cause) { return ThrowsMessage<Error>(HasSubstr(cause)); }
 auto planning(Settings settings, Format format = kFormat) {

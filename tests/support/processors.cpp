@@ -77,7 +77,7 @@ ClipScores score_clip(const Clip& clip, Settings settings, const Processor& proc
     });
   }
   engine.finish();
-  for (const Column& column : engine.plan().columns) scores.names.push_back(column.name);
+  scores.names = engine.plan().column_names();
   for (const Aggregate& aggregate : engine.aggregates(0)) scores.aggregates[aggregate.name] = aggregate.value;
   return scores;
 }
