@@ -51,6 +51,9 @@ const WidthSweep kWidthSweeps[] = {
     {{"float_ms_ssim"}, 161, 178, 161},
     {{"cambi"}, 1, 72, 216},
     {{"speed_chroma"}, 80, 114, 80},
+    {{"speed_temporal"}, 80, 114, 80, 2},
+    {{"float_motion"}, 3, 40, 3, 2},
+    {{"float_ansnr"}, 3, 40, 3},
     {{"float_vif"}, 16, 56, 16},
     {{"float_adm"}, 17, 56, 17},
 };
