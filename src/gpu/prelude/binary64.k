@@ -32,12 +32,15 @@ FN SoftDouble real_product(SoftDouble x, SoftDouble y) {
 FN SoftDouble real_quotient(SoftDouble x, SoftDouble y) {
   u64 quotient = u64(0);
   u64 rest = x.mantissa;
-  ROLLED for (i32 bit = 0; bit < 57; ++bit) {
+  i32 exponent = x.exponent - y.exponent + 1;
+  // Until there are enough bits to round. NVIDIA's Vulkan driver unrolls a fixed count whatever it is told,
+  // and the registers that this takes slow the whole kernel down.
+  ROLLED for (; quotient >> 55 == u64(0); --exponent) {
     bool fits = rest >= y.mantissa;
     quotient = quotient << 1 | u64(fits ? 1 : 0);
     rest = (fits ? rest - y.mantissa : rest) << 1;
   }
-  return to_soft_double(quotient | u64(rest != u64(0) ? 1 : 0), x.exponent - y.exponent - 56);
+  return to_soft_double(quotient | u64(rest != u64(0) ? 1 : 0), exponent);
 }
 
 // Rounds towards zero; the result must fit.
