@@ -1,8 +1,10 @@
 // acuity_bench_import SECONDS [flags of acuity]
 // Scores frames that lie in Vulkan images, packed as a decoder's, with the flags' first built-in model.
-// Prints frames per second for each way of importing them, and the wall time of a ring of 4 as a share of
-// each way's.
+// The ways of importing them take turns. Prints each one's median, least and most frames per second, and the
+// median wall time of a ring of 4 as a share of its own.
 #include <fmt/core.h>
+
+#include <algorithm>
 
 #include "bench.h"
 #include "cli/command_line.h"
@@ -22,8 +24,8 @@ struct Way {
 };
 
 constexpr std::array kWays{Way{"ring of 4", 4, Wait::nothing}, Way{"ring of 1", 1, Wait::nothing},
-                           Way{"waiting for each frame's copies", 1, Wait::copies},
-                           Way{"waiting for each frame's kernels", 1, Wait::kernels}};
+                           Way{"waiting for each frame's copies", 4, Wait::copies},
+                           Way{"waiting for each frame's kernels", 4, Wait::kernels}};
 
 void check(int status) {
   if (status != 0) throw Error(ErrorKind::device, fmt::format("libvmaf returned {}", status));
@@ -93,12 +95,17 @@ void run(std::span<const std::string> arguments) {
   MatchedPair inputs(request.comparison);
   test::VulkanOwner owner(false);
   const std::deque<test::OwnedImages> images = upload(owner, inputs);
-  double ring_rate = 0;
-  for (const Way& way : kWays) {
-    const double rate = time_way(way, owner, images, request, std::stod(arguments[0]));
-    if (&way == kWays.data()) ring_rate = rate;
-    fmt::print("{:.2f}\t{:.3f}\t{}\n", rate, rate / ring_rate, way.name);
-    std::fflush(stdout);
+  constexpr int kRounds = 7;
+  std::array<std::array<double, kRounds>, kWays.size()> rates{};
+  for (int round = 0; round < kRounds; ++round) {
+    for (std::size_t way = 0; way < kWays.size(); ++way)
+      rates[way][round] = time_way(kWays[way], owner, images, request, std::stod(arguments[0]));
+  }
+  for (std::size_t way = 0; way < kWays.size(); ++way) {
+    std::ranges::sort(rates[way]);
+    const double median = rates[way][kRounds / 2];
+    fmt::print("{:.0f}\t{:.0f}\t{:.0f}\t{:.3f}\t{}\n", median, rates[way].front(), rates[way].back(),
+               median / rates.front()[kRounds / 2], kWays[way].name);
   }
 }
 

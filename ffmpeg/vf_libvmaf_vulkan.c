@@ -15,7 +15,7 @@
 #include "version.h"
 
 enum { DISTORTED, REFERENCE, INPUTS };
-enum { MAX_QUEUES = 5 };
+enum { MAX_QUEUES = 8 };
 
 // Later versions create queues that need no lock.
 #define HAS_QUEUE_LOCKS (LIBAVUTIL_VERSION_MAJOR < 62)

@@ -103,7 +103,7 @@ VMAF_EXPORT int vmaf_vulkan_read_imported_pictures(VmafContext* ctx, unsigned in
 typedef struct VmafVulkanSharing {
   void (*get_instance_proc_addr)(void); /* a PFN_vkGetInstanceProcAddr; NULL for the system's loader */
   const void* enabled_features; /* the device's VkPhysicalDeviceFeatures2 chain, to be checked; may be NULL */
-  /* Further queues of the same family, which let frames run side by side. Up to 4 are used. */
+  /* Further queues of the same family, which let frames run side by side. Up to 7 are used. */
   const uintptr_t* more_queues;
   unsigned more_queue_count;
   /* Called from any thread around each use of a queue: 0 is that of the handles, and 1 + i is more_queues[i].

@@ -94,13 +94,13 @@ void Engine::push_resident(const gpu::Buffer& frame) {
   add_frame([&](int slot) { slots_[slot].resident = &frame; });
 }
 
-void Engine::push_imported(std::span<const ImportedPicture> pictures) {
+void Engine::push_imported(std::span<const ImportedPicture> pictures, gpu::Sequence* sequence) {
   if (!gpu_ || std::ssize(pictures) != layout_.pictures()) {
     throw Error(ErrorKind::usage, "an imported frame needs a device, and a picture for each encode");
   }
   add_frame([&](int slot) {
     if (!cpu_metrics_.empty()) host_buffers(slot);
-    gpu_->import(slot, pictures, !cpu_metrics_.empty());
+    gpu_->import(slot, pictures, sequence, !cpu_metrics_.empty());
     slots_[slot].imported = true;
   });
 }

@@ -43,8 +43,9 @@ class Engine final : private Pipeline::Stages {
   // Takes a frame that lies on the engine's device, as layout() says. It must stay until finish().
   void push_resident(const gpu::Buffer& frame);
   // Takes the reference and each encode from the device that the engine was given. They are read by a run on
-  // its intake that is submitted before this returns, so later work there may overwrite them.
-  void push_imported(std::span<const ImportedPicture> pictures);
+  // its intake, or in `sequence`, that is submitted before this returns, so later work there may overwrite
+  // them.
+  void push_imported(std::span<const ImportedPicture> pictures, gpu::Sequence* sequence = nullptr);
   void wait_for(i64 frame);
   void finish();
 

@@ -40,7 +40,8 @@ void GpuRunner::upload(int slot, const gpu::Buffer& frame) {
   target.filling = target.upload.get();
 }
 
-void GpuRunner::import(int slot, std::span<const ImportedPicture> pictures, bool download) {
+void GpuRunner::import(int slot, std::span<const ImportedPicture> pictures, gpu::Sequence* sequence,
+                       bool download) {
   Slot& target = slots_[slot];
   auto& [unpacking, copying] = import_stages_;
   unpacking.clear();
@@ -48,9 +49,11 @@ void GpuRunner::import(int slot, std::span<const ImportedPicture> pictures, bool
     add_unpacking(pictures[picture], layout_, target.pictures->address(), picture, unpacking);
   }
   if (download) copying = {gpu::Copy{{&staging(slot)}, {target.pictures.get()}, layout_.bytes()}};
-  if (!target.import) target.import = device_.make_program(gpu::Queue::intake);
+  // Off the intake, it does not hold up the copies of the next frames.
+  if (!target.import)
+    target.import = device_.make_program(sequence != nullptr ? gpu::Queue::device_copy : gpu::Queue::intake);
   target.import->record(std::span(import_stages_).first(download ? 2 : 1));
-  target.import->submit({});
+  sequence != nullptr ? sequence->submit(*target.import) : target.import->submit({});
   target.filling = target.import.get();
 }
 

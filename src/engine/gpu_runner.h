@@ -24,8 +24,9 @@ class GpuRunner {
   [[nodiscard]] const gpu::Buffer& staging(int slot);
   // Starts copying a frame, from the host or the device, into a slot.
   void upload(int slot, const gpu::Buffer& frame);
-  // Starts unpacking a frame into a slot, on the device's intake. With `download` it goes on to the staging.
-  void import(int slot, std::span<const ImportedPicture> pictures, bool download);
+  // Starts unpacking a frame into a slot, in `sequence` or else on the device's intake; all frames must come
+  // the same way. With `download` it goes on to the staging.
+  void import(int slot, std::span<const ImportedPicture> pictures, gpu::Sequence* sequence, bool download);
   // Waits for the slot's upload or import.
   void wait_until_filled(int slot) { slots_[slot].filling->wait(); }
   // Runs all passes once the uploads of the slot and of the `history` before it are done, and writes the

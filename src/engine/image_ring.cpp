@@ -37,7 +37,6 @@ void check_image(const gpu::ForeignImage& image) {
 ImageRing::ImageRing(std::shared_ptr<gpu::Device> device, int depth)
     : device_(std::move(device)), slots_(depth) {}
 
-// Each program's end waits for the whole intake, and so for an engine's reads of its memory too.
 ImageRing::~ImageRing() {
   const gpu::OwnerCall call(device_.get());
   slots_.clear();
@@ -46,7 +45,8 @@ ImageRing::~ImageRing() {
 void ImageRing::allocate(const Format& format) {
   validate(format);
   for (Slot& slot : slots_) {
-    for (Entry& entry : slot) {
+    slot.sequence = device_->make_sequence();
+    for (Entry& entry : slot.entries) {
       entry.memory = device_->allocate(offset_of(format, kMaxPlanes), gpu::Place::device);
       entry.copy = device_->make_program(gpu::Queue::intake);
     }
@@ -65,7 +65,7 @@ void ImageRing::import(const ForeignPicture& picture, Side side, u32 frame) {
   const gpu::OwnerCall call(device_.get());
   if (!format_) allocate(format);
 
-  Entry& entry = slots_[frame % slots_.size()][static_cast<int>(side)];
+  Entry& entry = slot_of(frame).entries[static_cast<int>(side)];
   entry.frame.reset();
   entry.signals = std::ranges::all_of(images, &gpu::ForeignImage::signals);
   entry.planes = {};
@@ -88,7 +88,7 @@ void ImageRing::import(const ForeignPicture& picture, Side side, u32 frame) {
     }
   }
   entry.copy->record({&reads_, 1});
-  entry.copy->submit({});
+  sequence(frame).submit(*entry.copy);
   entry.frame = frame;
 }
 
@@ -96,12 +96,12 @@ void ImageRing::wait_for_copies() {
   if (!format_) return;
   const gpu::OwnerCall call(device_.get());
   for (Slot& slot : slots_) {
-    for (Entry& entry : slot) entry.copy->wait();
+    for (Entry& entry : slot.entries) entry.copy->wait();
   }
 }
 
 std::array<ImportedPicture, 2> ImageRing::pictures(u32 frame) {
-  auto& [reference, distorted] = slots_[frame % slots_.size()];
+  auto& [reference, distorted] = slot_of(frame).entries;
   if (reference.frame != frame || distorted.frame != frame) {
     throw Error(
         ErrorKind::usage,
@@ -117,7 +117,7 @@ std::array<ImportedPicture, 2> ImageRing::pictures(u32 frame) {
 }
 
 void ImageRing::release(u32 frame) {
-  for (Entry& entry : slots_[frame % slots_.size()]) entry.frame.reset();
+  for (Entry& entry : slot_of(frame).entries) entry.frame.reset();
 }
 
 }  // namespace acuity

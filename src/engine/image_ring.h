@@ -19,8 +19,9 @@ struct ForeignPicture {
   [[nodiscard]] int planes() const { return format.chroma == Chroma::grey ? 1 : interleaved ? 2 : 3; }
 };
 
-// Frame n has slot n % depth. The ring's copies and the engine's all run on the device's intake, so a slot is
-// overwritten only after it has been read. One thread at a time uses a ring.
+// Frame n has slot n % depth. The copies into a slot and an engine's reads of it form one sequence, so it is
+// overwritten only after it has been read. One thread at a time uses a ring, which must outlive those
+// engines.
 class ImageRing {
  public:
   enum class Side { reference, distorted };
@@ -43,6 +44,8 @@ class ImageRing {
   // The reference and the distorted picture. Waits for copies that do not signal their end to the caller.
   // Throws ErrorKind::usage unless both are in the ring.
   [[nodiscard]] std::array<ImportedPicture, 2> pictures(u32 frame);
+  // Through which the pictures must be read.
+  [[nodiscard]] gpu::Sequence& sequence(u32 frame) { return *slot_of(frame).sequence; }
   // Marks the frame as read.
   void release(u32 frame);
 
@@ -54,8 +57,12 @@ class ImageRing {
     bool signals = false;
     ImportedPicture planes;
   };
-  using Slot = std::array<Entry, 2>;
+  struct Slot {
+    std::unique_ptr<gpu::Sequence> sequence;
+    std::array<Entry, 2> entries;  // by side
+  };
 
+  Slot& slot_of(u32 frame) { return slots_[frame % slots_.size()]; }
   void allocate(const Format& format);
 
   std::shared_ptr<gpu::Device> device_;

@@ -10,8 +10,8 @@ if(ACUITY_HAS_CUDA)
 endif()
 if(ACUITY_HAS_VULKAN)
   target_sources(acuity PRIVATE
-    vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/images.cpp vulkan/instance.cpp
-    vulkan/move.cpp vulkan/program.cpp vulkan/requirements.cpp)
+    vulkan/barriers.cpp vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/images.cpp
+    vulkan/instance.cpp vulkan/move.cpp vulkan/program.cpp vulkan/requirements.cpp vulkan/timeline.cpp)
   target_include_directories(acuity SYSTEM PRIVATE ${ACUITY_VULKAN_HEADERS})
   acuity_add_kernel(move vulkan/move.k)
 endif()

@@ -96,6 +96,14 @@ class Program {
   virtual void wait() = 0;
 };
 
+// Makes runs follow each other in the order of their submission, whatever their queues. It must outlive their
+// programs, and one thread at a time uses it.
+class Sequence {
+ public:
+  virtual ~Sequence() = default;
+  virtual void submit(Program& program) = 0;
+};
+
 enum class Queue {
   transfer,     // copies from the host; runs beside kernels
   device_copy,  // copies within the device, for which the engines that serve the bus are too slow
@@ -112,6 +120,8 @@ class Device {
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
   [[nodiscard]] virtual std::unique_ptr<Buffer> allocate(std::size_t bytes, Place place) = 0;
   [[nodiscard]] virtual std::unique_ptr<Program> make_program(Queue queue) = 0;
+  // Null on a device that cannot read images.
+  [[nodiscard]] virtual std::unique_ptr<Sequence> make_sequence() { return nullptr; }
   // Nothing for a VkFormat without a plane of luma. VK_FORMAT_UNDEFINED stands for a decoder's.
   [[nodiscard]] virtual std::optional<ImageFormat> image_format(u32 /*format*/) const { return std::nullopt; }
 

@@ -115,7 +115,8 @@ int vmaf_vulkan_read_imported_pictures(VmafContext* ctx, unsigned index) {
   return guarded_vulkan(__func__, ctx, [&] {
     ImageRing& ring = *vulkan_of(ctx).state.ring;
     const std::array<ImportedPicture, 2> pictures = ring.pictures(index);
-    ctx->submit(*ring.format(), index, [&](Engine& engine) { engine.push_imported(pictures); });
+    ctx->submit(*ring.format(), index,
+                [&](Engine& engine) { engine.push_imported(pictures, &ring.sequence(index)); });
     ring.release(index);
   });
 }

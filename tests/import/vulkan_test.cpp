@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <latch>
@@ -256,12 +257,25 @@ TEST_F(VulkanImport, ADeviceWithoutAFeatureIsRefused) {
   EXPECT_NE(borrow(sharing), nullptr);
 }
 
+PFN_vkQueueSubmit real_submit = nullptr;
+
+// A vkGetInstanceProcAddr that gives `kSubmit` in place of the real function.
+template <PFN_vkQueueSubmit kSubmit>
+auto finding_submit() {
+  const PFN_vkGetInstanceProcAddr find = [](VkInstance instance, const char* name) {
+    const PFN_vkVoidFunction real = gpu::vulkan::open_loader()(instance, name);
+    if (std::string_view(name) != "vkQueueSubmit") return real;
+    real_submit = reinterpret_cast<PFN_vkQueueSubmit>(real);
+    return reinterpret_cast<PFN_vkVoidFunction>(kSubmit);
+  };
+  return reinterpret_cast<void (*)()>(find);
+}
+
 // Counts the library's submissions, and those among them that the owner has not allowed.
 struct Watch {
   static inline std::atomic<bool> allowed = false;
   static inline std::atomic<int> submissions = 0;
   static inline std::atomic<int> trespasses = 0;
-  static inline PFN_vkQueueSubmit real_submit = nullptr;
 
   static VkResult VKAPI_CALL submit(VkQueue queue, u32 count, const VkSubmitInfo* work, VkFence fence) {
     ++submissions;
@@ -269,19 +283,13 @@ struct Watch {
     if (!allowed) ++trespasses;
     return result;
   }
-  static PFN_vkVoidFunction VKAPI_CALL find(VkInstance instance, const char* name) {
-    const PFN_vkVoidFunction real = gpu::vulkan::open_loader()(instance, name);
-    if (std::string_view(name) != "vkQueueSubmit") return real;
-    real_submit = reinterpret_cast<PFN_vkQueueSubmit>(real);
-    return reinterpret_cast<PFN_vkVoidFunction>(submit);
-  }
 };
 
 TEST_F(VulkanImport, TheQueueIsUsedOnlyUnderItsLockOrElseDuringCalls) {
   const ImageClip images(*owner, kFormat, 12);
   static std::mutex owners_lock;
   for (const bool has_lock : {false, true}) {
-    VmafVulkanSharing sharing{.get_instance_proc_addr = reinterpret_cast<void (*)()>(Watch::find)};
+    VmafVulkanSharing sharing{.get_instance_proc_addr = finding_submit<Watch::submit>()};
     if (has_lock) {
       sharing.lock_queue = [](void*, unsigned) { owners_lock.lock(), Watch::allowed = true; };
       sharing.unlock_queue = [](void*, unsigned) { Watch::allowed = false, owners_lock.unlock(); };
@@ -306,6 +314,60 @@ TEST_F(VulkanImport, TheQueueIsUsedOnlyUnderItsLockOrElseDuringCalls) {
     EXPECT_GE(Watch::submissions, 4 * 12);
   }
   EXPECT_EQ(Watch::trespasses, 0);
+}
+
+// Lends one real queue under the handles 1, 2, 3 and so on, and notes the commands that are sent to each.
+struct ManyQueues {
+  using Point = std::pair<VkSemaphore, u64>;
+  struct Submission {
+    std::uintptr_t queue;
+    std::vector<Point> awaited;
+    std::vector<Point> signalled;
+  };
+  static inline VkQueue real_queue = VK_NULL_HANDLE;
+  static inline std::mutex mutex;
+  static inline std::vector<Submission> submissions;
+
+  static VkResult VKAPI_CALL submit(VkQueue queue, u32 count, const VkSubmitInfo* work, VkFence fence) {
+    const std::scoped_lock lock(mutex);
+    if (const auto* values = static_cast<const VkTimelineSemaphoreSubmitInfo*>(work->pNext)) {
+      Submission& noted = submissions.emplace_back(Submission{reinterpret_cast<std::uintptr_t>(queue)});
+      for (u32 i = 0; i < work->waitSemaphoreCount; ++i)
+        noted.awaited.emplace_back(work->pWaitSemaphores[i], values->pWaitSemaphoreValues[i]);
+      for (u32 i = 0; i < work->signalSemaphoreCount; ++i)
+        noted.signalled.emplace_back(work->pSignalSemaphores[i], values->pSignalSemaphoreValues[i]);
+    }
+    return real_submit(real_queue, count, work, fence);
+  }
+};
+
+TEST_F(VulkanImport, WithFiveQueuesASlotsCopiesAndReadsAwaitEachOtherOnTwoOfTheirOwn) {
+  constexpr unsigned kFrames = 6;
+  const ImageClip images(*owner, kFormat, kFrames);
+  const std::array<std::uintptr_t, 4> more_queues{2, 3, 4, 5};
+  const VmafVulkanSharing sharing{.get_instance_proc_addr = finding_submit<ManyQueues::submit>(),
+                                  .more_queues = more_queues.data(),
+                                  .more_queue_count = more_queues.size(),
+                                  .max_outstanding_frames = 1};
+  VmafVulkanExternalHandles handles = owner->handles();
+  ManyQueues::real_queue = reinterpret_cast<VkQueue>(std::exchange(handles.queue, 1));
+  VmafVulkanState* borrowed = nullptr;
+  ASSERT_EQ(vmaf_vulkan_state_init_shared(&borrowed, handles, &sharing), 0);
+  const State state(borrowed);
+  const Client client(kQuickFeatures);
+  ASSERT_EQ(vmaf_vulkan_import_state(client, borrowed), 0);
+  ManyQueues::submissions.clear();
+  images.submit(state, client);
+  client.expect_scores(score_features(images.clip, kQuickFeatures));
+
+  std::vector<ManyQueues::Submission> turns = ManyQueues::submissions;
+  std::erase_if(turns, [](const auto& submission) { return submission.queue > 2; });
+  ASSERT_EQ(turns.size(), 3 * kFrames);
+  for (std::size_t i = 1; i < turns.size(); ++i) {
+    EXPECT_EQ(turns[i].queue, i % 3 == 2 ? 2U : 1U);
+    EXPECT_NE(std::ranges::find_first_of(turns[i].awaited, turns[i - 1].signalled), turns[i].awaited.end())
+        << i;
+  }
 }
 
 // Each context keeps its state, so that lavapipe compiles the kernels only eight times.

@@ -48,7 +48,7 @@ class Context {
   // Only for queues that are borrowed without a lock.
   [[nodiscard]] std::optional<CallGate>& gate() { return gate_; }
 
-  [[nodiscard]] std::mutex& submitting() { return submitting_; }
+  [[nodiscard]] BriefMutex& submitting() { return submitting_; }
 
   // Programs take turns at several queues, so that one frame's barriers do not hold up the others.
   DeviceQueue& next_queue(Queue kind);
@@ -72,11 +72,12 @@ class Context {
   std::vector<u32> families_;
   std::optional<CallGate> gate_;
   std::optional<DeviceQueue> intake_queue_;
+  std::optional<DeviceQueue> copy_queue_;
   std::deque<DeviceQueue> compute_queues_;
   std::deque<DeviceQueue> transfer_queues_;
   std::unique_ptr<VkDevice_T, DestroyDevice> device_;
   Owned<VkPipelineLayout> layout_;
-  std::mutex submitting_;
+  BriefMutex submitting_;
   std::mutex mutex_;  // for all below
   std::size_t compute_turn_ = 0;
   std::size_t transfer_turn_ = 0;
@@ -108,5 +109,6 @@ class VulkanBuffer final : public Buffer {
 }
 
 [[nodiscard]] std::unique_ptr<Program> make_program(Context& context, Queue queue);
+[[nodiscard]] std::unique_ptr<Sequence> make_sequence(const Context& context);
 
 }  // namespace acuity::gpu::vulkan

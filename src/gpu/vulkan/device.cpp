@@ -46,6 +46,7 @@ class VulkanDevice final : public Device {
   std::unique_ptr<Program> make_program(Queue queue) override {
     return vulkan::make_program(context_, queue);
   }
+  std::unique_ptr<Sequence> make_sequence() override { return vulkan::make_sequence(context_); }
   [[nodiscard]] std::optional<ImageFormat> image_format(u32 format) const override {
     return describe_format(context_.api(), physical_, static_cast<VkFormat>(format));
   }

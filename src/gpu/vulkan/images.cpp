@@ -4,7 +4,6 @@ namespace acuity::gpu::vulkan {
 
 void change_layout(const Api& api, VkCommandBuffer commands, VkImage image, VkImageLayout from,
                    VkImageLayout to) {
-  if (from == to) return;
   // In a barrier, the colour aspect stands for all planes.
   const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                      .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
@@ -78,7 +77,7 @@ void record_read(const Api& api, VkCommandBuffer commands, const ReadImage& read
         .imageExtent = {static_cast<u32>(region.width), static_cast<u32>(region.height), 1}};
     api.vkCmdCopyImageToBuffer(commands, image, readable, handle_of(region.to), 1, &copy);
   }
-  change_layout(api, commands, image, readable, given);
+  if (readable != given) change_layout(api, commands, image, readable, given);
 }
 
 }  // namespace acuity::gpu::vulkan

@@ -1,35 +1,12 @@
 // A program is a recorded command buffer, and a timeline semaphore that counts its runs.
-#include <algorithm>
-
+#include "gpu/vulkan/barriers.h"
 #include "gpu/vulkan/context.h"
 #include "gpu/vulkan/images.h"
 #include "gpu/vulkan/move.h"
+#include "gpu/vulkan/timeline.h"
 
 namespace acuity::gpu::vulkan {
 namespace {
-
-// Timeline semaphores with their values.
-struct Points {
-  // A submission signals a semaphore once, though several images may share it.
-  void add(VkSemaphore semaphore, u64 value) {
-    const auto known = std::ranges::find(semaphores, semaphore);
-    if (known != semaphores.end()) {
-      u64& earlier = values[known - semaphores.begin()];
-      earlier = std::max(earlier, value);
-      return;
-    }
-    semaphores.push_back(semaphore);
-    values.push_back(value);
-  }
-  void clear() {
-    semaphores.clear();
-    values.clear();
-  }
-  [[nodiscard]] u32 count() const { return static_cast<u32>(values.size()); }
-
-  std::vector<VkSemaphore> semaphores;
-  std::vector<u64> values;
-};
 
 // In short spells, each of which looks at the state anew, so that a wake-up which the driver misses among
 // several waiting threads costs 2 ms and not the run.
@@ -41,6 +18,10 @@ VkResult wait_in_spells(Wait wait_at_most) {
   return result;
 }
 
+bool reads_images(const Stage& stage) {
+  return !stage.empty() && std::holds_alternative<ReadImage>(stage.front());
+}
+
 class VulkanProgram final : public Program {
  public:
   VulkanProgram(Context& context, Queue kind)
@@ -49,10 +30,8 @@ class VulkanProgram final : public Program {
         queue_(context.next_queue(kind)),
         in_order_(kind == Queue::intake),
         moves_by_kernel_(kind == Queue::compute || kind == Queue::device_copy),
-        stages_(VK_PIPELINE_STAGE_TRANSFER_BIT |
-                (kind != Queue::transfer ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT : 0)),
         pool_(context.device(), api_.vkDestroyCommandPool),
-        runs_ended_(context.device(), api_.vkDestroySemaphore),
+        runs_(context),
         drained_(context.device(), api_.vkDestroyFence) {
     // A pool each, so that threads record without a lock.
     const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -64,12 +43,6 @@ class VulkanProgram final : public Program {
                                              .commandBufferCount = 1};
     context.check(api_.vkAllocateCommandBuffers(context.device(), &buffer, &commands_),
                   "create a command buffer");
-    const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                             .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-    const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
-                                          .pNext = &timeline};
-    context.check(api_.vkCreateSemaphore(context.device(), &semaphore, nullptr, runs_ended_.out()),
-                  "create a semaphore");
     const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     context.check(api_.vkCreateFence(context.device(), &fence, nullptr, drained_.out()), "create a fence");
   }
@@ -79,7 +52,7 @@ class VulkanProgram final : public Program {
   // Waiting for the semaphore is not enough: Mesa 22 still uses a run's semaphores after it has signalled.
   // So an empty submission follows, whose wait, unlike vkQueueWaitIdle, needs no lock on the queue.
   ~VulkanProgram() override {
-    if (runs_started_ == 0) return;
+    if (runs_.runs_started == 0) return;
     const VkSubmitInfo nothing{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
     VkFence drained = drained_.get();
     if (send(nothing, drained) != VK_SUCCESS) return;
@@ -99,39 +72,33 @@ class VulkanProgram final : public Program {
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     context_.check(api_.vkBeginCommandBuffer(commands_, &begin), "record commands");
     images_.clear();
-    if (in_order_) add_barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, stages_, kAnyAccess);
-    for (const Stage& stage : stages) {
-      for (const Step& step : stage) {
-        const std::optional<Launch> launch = moves_by_kernel_ ? move_as_launch(step) : std::nullopt;
-        std::visit([this](const auto& typed) { add(typed); }, launch ? Step(*launch) : step);
-      }
-      if (&stage == &stages.back()) {
-        add_barrier(stages_, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
-      } else {
-        add_barrier(stages_, stages_, kAnyAccess);
-      }
-    }
+    add_stages(stages);
     context_.check(api_.vkEndCommandBuffer(commands_), "record commands");
   }
 
-  void submit(std::span<const Program* const> after) override {
+  void submit(std::span<const Program* const> after) override { submit_after(after, nullptr); }
+
+  // The run also follows those of `sequence`, if there is one, and counts among them.
+  void submit_after(std::span<const Program* const> after, Timeline* sequence) {
     // A command buffer may not be submitted while it is pending.
     wait();
     awaited_.clear();
     signalled_.clear();
     for (const Program* program : after) {
-      const auto& earlier = *static_cast<const VulkanProgram*>(program);
-      awaited_.add(earlier.runs_ended_.get(), earlier.runs_started_);
+      const Timeline& earlier = static_cast<const VulkanProgram*>(program)->runs_;
+      awaited_.add(earlier.semaphore.get(), earlier.runs_started);
     }
     for (const ForeignImage& image : images_) {
       auto* const semaphore = reinterpret_cast<VkSemaphore>(image.semaphore);
       if (image.semaphore != 0) awaited_.add(semaphore, image.wait_value);
       if (image.signals()) signalled_.add(semaphore, image.signal_value);
     }
-    waiting_stages_.resize(awaited_.count(),
-                           in_order_ ? VkPipelineStageFlags{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT} : stages_);
-    const u64 run = runs_started_ + 1;
-    signalled_.add(runs_ended_.get(), run);
+    if (sequence != nullptr) {
+      awaited_.add(sequence->semaphore.get(), sequence->runs_started);
+      signalled_.add(sequence->semaphore.get(), sequence->runs_started + 1);
+    }
+    signalled_.add(runs_.semaphore.get(), runs_.runs_started + 1);
+    waiting_stages_.resize(awaited_.count(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
     const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                                .waitSemaphoreValueCount = awaited_.count(),
                                                .pWaitSemaphoreValues = awaited_.values.data(),
@@ -147,32 +114,56 @@ class VulkanProgram final : public Program {
                                   .signalSemaphoreCount = signalled_.count(),
                                   .pSignalSemaphores = signalled_.semaphores.data()};
     const VkResult result = send(submission, VK_NULL_HANDLE);
-    if (result == VK_SUCCESS) runs_started_ = run;
+    if (result == VK_SUCCESS) {
+      ++runs_.runs_started;
+      if (sequence != nullptr) ++sequence->runs_started;
+    }
     context_.check(result, "submit work");
   }
 
   void wait() override {
-    if (runs_seen_ == runs_started_) return;
-    VkSemaphore ended = runs_ended_.get();
+    if (runs_seen_ == runs_.runs_started) return;
+    VkSemaphore ended = runs_.semaphore.get();
     const VkSemaphoreWaitInfo latest{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                      .semaphoreCount = 1,
                                      .pSemaphores = &ended,
-                                     .pValues = &runs_started_};
+                                     .pValues = &runs_.runs_started};
     context_.check(
         wait_in_spells([&](u64 limit) { return api_.vkWaitSemaphores(context_.device(), &latest, limit); }),
         "finish its work");
-    runs_seen_ = runs_started_;
+    runs_seen_ = runs_.runs_started;
   }
 
  private:
-  static constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-
   // One at a time, though Vulkan allows more: NVIDIA's Linux driver is known to hang now and then when
   // threads submit to different queues at once (vkd3d-proton, pull request 1484).
   VkResult send(const VkSubmitInfo& submission, VkFence fence) {
     const std::scoped_lock queue_lock(queue_);
     const std::scoped_lock device_lock(context_.submitting());
     return api_.vkQueueSubmit(queue_.handle, 1, &submission, fence);
+  }
+
+  [[nodiscard]] Step as_recorded(const Step& step) const {
+    const std::optional<Launch> launch = moves_by_kernel_ ? move_as_launch(step) : std::nullopt;
+    return launch ? Step(*launch) : step;
+  }
+
+  void add_stages(std::span<const Stage> stages) {
+    Scope so_far;
+    bool copies_to_host = false;
+    for (const Stage& stage : stages) {
+      const Scope earlier = so_far;
+      for (const Step& step : stage) so_far.include(as_recorded(step));
+      // The read of an image starts with such a barrier of its own.
+      const bool follows_queue = in_order_ && earlier.stages == 0 && !reads_images(stage);
+      record_barrier(api_, commands_, follows_queue ? kAllCommands : earlier, so_far);
+      for (const Step& step : stage) {
+        std::visit([this](const auto& typed) { add(typed); }, as_recorded(step));
+        const auto* const copy = std::get_if<Copy>(&step);
+        copies_to_host |= copy != nullptr && copy->to.buffer->data() != nullptr;
+      }
+    }
+    if (copies_to_host) record_barrier(api_, commands_, so_far, kHostReads);
   }
 
   void add(const Clear& clear) {
@@ -197,36 +188,37 @@ class VulkanProgram final : public Program {
     images_.push_back(read.image);
   }
 
-  // Covers all memory: nothing tracks the buffers that kernels reach by address.
-  void add_barrier(VkPipelineStageFlags earlier_stages, VkPipelineStageFlags later_stages,
-                   VkAccessFlags later_access) {
-    const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                  .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                  .dstAccessMask = later_access};
-    api_.vkCmdPipelineBarrier(commands_, earlier_stages, later_stages, 0, 1, &barrier, 0, nullptr, 0,
-                              nullptr);
-  }
-
   Context& context_;
   const Api& api_;
   DeviceQueue& queue_;
   bool in_order_;
   bool moves_by_kernel_;
-  VkPipelineStageFlags stages_;
   Owned<VkCommandPool> pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
-  Owned<VkSemaphore> runs_ended_;
+  Timeline runs_;
   Owned<VkFence> drained_;
   std::vector<ForeignImage> images_;  // that the commands read
-  u64 runs_started_ = 0;
-  u64 runs_seen_ = 0;  // that the host has waited for
+  u64 runs_seen_ = 0;                 // that the host has waited for
   // Kept between submissions, to spare their allocation.
   Points awaited_;
   Points signalled_;
   std::vector<VkPipelineStageFlags> waiting_stages_;
 };
 
+class VulkanSequence final : public Sequence {
+ public:
+  explicit VulkanSequence(const Context& context) : runs_(context) {}
+  void submit(Program& program) override { static_cast<VulkanProgram&>(program).submit_after({}, &runs_); }
+
+ private:
+  Timeline runs_;
+};
+
 }  // namespace
+
+std::unique_ptr<Sequence> make_sequence(const Context& context) {
+  return std::make_unique<VulkanSequence>(context);
+}
 
 std::unique_ptr<Program> make_program(Context& context, Queue queue) {
   return std::make_unique<VulkanProgram>(context, queue);

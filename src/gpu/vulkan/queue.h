@@ -1,14 +1,35 @@
 // A Vulkan queue, and the locks that make it ours for a moment.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <thread>
 
 #include "core/numbers.h"
 #include "gpu/vulkan/instance.h"
 
 namespace acuity::gpu::vulkan {
+
+// For holds of a few microseconds, such as a submission. Waking a thread takes several times as long, so
+// once threads sleep in turn at a plain mutex, they keep doing so and frames slow to nearly half their rate.
+class BriefMutex {
+ public:
+  void lock() {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::chrono::microseconds kPatience(200);
+    for (const Clock::time_point start = Clock::now(); Clock::now() - start < kPatience;) {
+      if (mutex_.try_lock()) return;
+      std::this_thread::yield();
+    }
+    mutex_.lock();
+  }
+  void unlock() { mutex_.unlock(); }
+
+ private:
+  std::mutex mutex_;
+};
 
 // Locked around each use.
 class DeviceQueue {
@@ -29,7 +50,7 @@ class DeviceQueue {
   std::function<void()> return_to_owner;
 
  private:
-  std::mutex submitting_;
+  BriefMutex submitting_;
 };
 
 // Stands in for the lock of an owner who has none. Such an owner leaves the queue alone while it is calling
