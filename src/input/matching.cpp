@@ -83,7 +83,9 @@ void list_conversions(const SourceInfo& source, const PictureTarget& target, boo
   add(size_text(from) != size_text(to), "size", size_text(from),
       fmt::format("{} ({})", size_text(to), target.scaler));
   add(source.rgb, "colour", "rgb", target.matrix);
-  add(from.chroma != to.chroma, "chroma", chroma_text(from.chroma), chroma_text(to.chroma));
+  const std::string stored_chroma =
+      source.rare_chroma.empty() ? chroma_text(from.chroma) : source.rare_chroma;
+  add(stored_chroma != chroma_text(to.chroma), "chroma", stored_chroma, chroma_text(to.chroma));
   add(from.bits != to.bits, "depth", fmt::format("{}-bit", from.bits), fmt::format("{}-bit", to.bits));
   add(source.full_range != target.full_range, "range", "full", "limited");
 }

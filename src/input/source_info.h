@@ -38,7 +38,8 @@ struct SourceInfo {
   std::string codec;                // FFmpeg's names; empty for raw and Y4M
   std::string pixel_format;
 
-  Format format;  // the planar format that holds the first picture, upright
+  Format format;            // the planar format that holds the first picture, upright
+  std::string rare_chroma;  // such as "4:1:1", if the stored layout is not that of `format`
   Orientation orientation;
   bool rgb = false;
   bool full_range = false;  // untagged video counts as limited

@@ -136,6 +136,14 @@ TEST_F(Inputs, RangeDepthAndChromaAreMatched) {
   EXPECT_THAT(shell("acuity ref other.mp4").out, HasSubstr("converted the encode: full to limited range\n"));
 }
 
+TEST_F(Inputs, RareChromaLayoutsAreNamedAsStored) {
+  for (const auto& [layout, name] : {std::pair{"411", "4:1:1"}, {"410", "4:1:0"}, {"440", "4:4:0"}}) {
+    encode("rare.mkv", fmt::format("-frames:v 2 -c:v ffv1 -pix_fmt yuv{}p", layout));
+    EXPECT_THAT(shell("acuity ref rare.mkv").out,
+                HasSubstr(fmt::format("converted the encode: {} to 4:2:0\n", name)));
+  }
+}
+
 TEST_F(Inputs, ScaledScoresAreThoseOfFfmpegsScaleFilter) {
   request.settings.features = {{"psnr"}};
   request.frame_limit = 4;

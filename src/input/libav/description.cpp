@@ -114,6 +114,7 @@ SourceInfo describe_input(const Demuxer& demuxer, const AVFrame& first, const Wa
                   .codec = avcodec_get_name(stream.codecpar->codec_id),
                   .pixel_format = av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.format)),
                   .format = planar_format_of(first),
+                  .rare_chroma = rare_chroma_of(first),
                   .rgb = is_rgb(first),
                   .full_range = has_full_range(first),
                   .interlaced = is_interlaced(first),

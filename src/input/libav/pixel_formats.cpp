@@ -29,6 +29,12 @@ Format planar_format_of(const AVFrame& frame) {
   return format;
 }
 
+std::string rare_chroma_of(const AVFrame& frame) {
+  const AVPixFmtDescriptor& descriptor = descriptor_of(frame);
+  if (descriptor.log2_chroma_w == 2) return descriptor.log2_chroma_h == 0 ? "4:1:1" : "4:1:0";
+  return descriptor.log2_chroma_w < descriptor.log2_chroma_h ? "4:4:0" : "";
+}
+
 AVPixelFormat plain_pixel_format(const AVFrame& frame) {
   std::string name = descriptor_of(frame).name;
   if (!name.starts_with("yuvj")) return static_cast<AVPixelFormat>(frame.format);

@@ -11,6 +11,8 @@ namespace acuity::libav {
 
 // The planar format that holds a decoded picture without loss, as stored.
 [[nodiscard]] Format planar_format_of(const AVFrame& frame);
+// The name of a chroma layout that no planar format has; otherwise empty.
+[[nodiscard]] std::string rare_chroma_of(const AVFrame& frame);
 
 // The picture's format, with a name that only tells of full range replaced by the plain one.
 [[nodiscard]] AVPixelFormat plain_pixel_format(const AVFrame& frame);
