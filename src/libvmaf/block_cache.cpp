@@ -28,27 +28,28 @@ std::shared_ptr<BlockCache> BlockCache::shared() {
 
 BlockCache::Block BlockCache::take(std::size_t bytes, bool zeroed) {
   std::unique_lock lock(mutex_);
-  const auto found = std::ranges::find(blocks_, bytes, &Block::size);
-  if (found == blocks_.end()) return Block(bytes);
-  Block block = std::move(*found);
-  blocks_.erase(found);
+  const auto found = std::ranges::find(spares_, bytes, [](const Spare& spare) { return spare.block.size(); });
+  if (found == spares_.end()) return Block(bytes);
+  Spare spare = std::move(*found);
+  spares_.erase(found);
   bytes_ -= bytes;
   lock.unlock();
-  if (zeroed) std::memset(block.data(), 0, bytes);
-  return block;
+  if (zeroed && !spare.is_zero) std::memset(spare.block.data(), 0, bytes);
+  return std::move(spare.block);
 }
 
-void BlockCache::give_back(Block block) noexcept {
+void BlockCache::give_back(Block block, bool wipe) noexcept {
+  if (wipe) std::memset(block.data(), 0, block.size());
   const std::scoped_lock lock(mutex_);
   try {
-    blocks_.push_front(std::move(block));
+    spares_.push_front({std::move(block), wipe});
   } catch (const std::bad_alloc&) {
     return;  // the block is freed instead
   }
-  bytes_ += blocks_.front().size();
-  while (bytes_ > kMostBytes || blocks_.size() > kMostBlocks) {
-    bytes_ -= blocks_.back().size();
-    blocks_.pop_back();
+  bytes_ += spares_.front().block.size();
+  while (bytes_ > kMostBytes || spares_.size() > kMostBlocks) {
+    bytes_ -= spares_.back().block.size();
+    spares_.pop_back();
   }
 }
 

@@ -20,11 +20,18 @@ class BlockCache {
 
   // A new block is all zero. One that is reused keeps its old bytes, unless `zeroed`.
   [[nodiscard]] Block take(std::size_t bytes, bool zeroed);
-  void give_back(Block block) noexcept;
+  // With `wipe` it is zeroed now, for the next take. Mostly a worker gives blocks back, while the thread that
+  // takes and fills them sets the pace of a fast run.
+  void give_back(Block block, bool wipe) noexcept;
 
  private:
+  struct Spare {
+    Block block;
+    bool is_zero;
+  };
+
   std::mutex mutex_;
-  std::deque<Block> blocks_;  // the latest first: it may still be in the processor's cache
+  std::deque<Spare> spares_;  // the latest first: it may still be in the processor's cache
   std::size_t bytes_ = 0;
 };
 

@@ -23,16 +23,20 @@ std::ptrdiff_t stride_of(const Format& format, int plane) {
 class HostPicture final : public PictureStorage {
  public:
   HostPicture(const Format& format, const std::shared_ptr<BlockCache>& cache, bool zeroed)
-      : PictureStorage(format), cache_(cache), block_(cache->take(picture_bytes(format), zeroed)) {
+      : PictureStorage(format),
+        cache_(cache),
+        block_(cache->take(picture_bytes(format), zeroed)),
+        zeroed_(zeroed) {
     set_planes(lay_out_picture(format, block_.data()));
   }
   ~HostPicture() override {
-    if (const std::shared_ptr<BlockCache> cache = cache_.lock()) cache->give_back(std::move(block_));
+    if (const std::shared_ptr<BlockCache> cache = cache_.lock()) cache->give_back(std::move(block_), zeroed_);
   }
 
  private:
   std::weak_ptr<BlockCache> cache_;
   BlockCache::Block block_;
+  bool zeroed_;  // and so the next picture is likely to be
 };
 
 // The references that callers hold. VmafPicture::ref is a ticket number and is never followed, so a struct

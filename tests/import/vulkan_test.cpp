@@ -412,6 +412,11 @@ TEST_F(VulkanImport, AStateOfItsOwnScoresHostPictures) {
   EXPECT_EQ(vmaf_vulkan_preallocate_pictures(client, pool), -EBUSY);
   submit_clip(client, images.clip, vmaf_vulkan_picture_fetch, fill_on_host);
   client.expect_scores(score_features(images.clip, kQuickFeatures));
+
+  // Their memory is reused, and nothing has wiped it yet.
+  ASSERT_EQ(vmaf_picture_alloc(&picture, VMAF_PIX_FMT_YUV420P, 8, kFormat.width, kFormat.height), 0);
+  EXPECT_EQ(std::string(static_cast<char*>(picture.data[0]), kFormat.width), std::string(kFormat.width, 0));
+  EXPECT_EQ(vmaf_picture_unref(&picture), 0);
 }
 
 TEST_F(VulkanImport, NullArgumentsAreRefused) {
