@@ -126,14 +126,7 @@ OwnedImages::OwnedImages(VulkanOwner& owner, const Picture& picture, const Forma
                             : packing.interleaved         ? 2U
                                                           : 3U,
              .high_bits = packing.high_bits ? 1 : 0},
-      semaphore_(owner.context().device(), owner.context().api().vkDestroySemaphore) {
-  const gpu::vulkan::Context& context = owner.context();
-  const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-                                       .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-  const VkSemaphoreCreateInfo settings{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
-  context.check(context.api().vkCreateSemaphore(context.device(), &settings, nullptr, semaphore_.out()),
-                "create a timeline");
-
+      timeline_(owner.context()) {
   const VkFormat single = format.bits > 8 ? VK_FORMAT_R16_UNORM : VK_FORMAT_R8_UNORM;
   const VkFormat paired = format.bits > 8 ? VK_FORMAT_R16G16_UNORM : VK_FORMAT_R8G8_UNORM;
   first_format_ = packing.multi_planar ? multi_planar_format(format) : single;
@@ -201,20 +194,21 @@ void OwnedImages::write(const Picture& picture, VkImageLayout layout) {
 VmafVulkanFrame OwnedImages::frame(u64 wait_value, u64 signal_value) const {
   VmafVulkanFrame timed = frame_;
   for (VmafVulkanImage& image : std::span(timed.images).first(timed.image_count))
-    image = {image.image, image.layout, reinterpret_cast<u64>(semaphore_.get()), wait_value, signal_value};
+    image = {image.image, image.layout, reinterpret_cast<u64>(timeline_.semaphore.get()), wait_value,
+             signal_value};
   return timed;
 }
 
 void OwnedImages::signal(u64 value) {
-  const VkSemaphoreSignalInfo point{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr, semaphore_.get(),
-                                    value};
+  const VkSemaphoreSignalInfo point{VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, nullptr,
+                                    timeline_.semaphore.get(), value};
   owner_.context().check(CALL(owner_, vkSignalSemaphore)(owner_.context().device(), &point), "signal");
 }
 
 u64 OwnedImages::timeline() const {
   u64 value = 0;
   owner_.context().check(
-      CALL(owner_, vkGetSemaphoreCounterValue)(owner_.context().device(), semaphore_.get(), &value),
+      CALL(owner_, vkGetSemaphoreCounterValue)(owner_.context().device(), timeline_.semaphore.get(), &value),
       "read a timeline");
   return value;
 }

@@ -7,6 +7,7 @@
 
 #include "acuity/picture.h"
 #include "gpu/vulkan/context.h"
+#include "gpu/vulkan/timeline.h"
 #include "libvmaf/libvmaf_vulkan.h"
 
 namespace acuity::test {
@@ -74,7 +75,7 @@ class OwnedImages {
   Packing packing_;
   VmafVulkanFrame frame_{};
   VkFormat first_format_ = VK_FORMAT_UNDEFINED;
-  gpu::vulkan::Owned<VkSemaphore> semaphore_;
+  gpu::vulkan::Timeline timeline_;
   std::deque<gpu::vulkan::Owned<VkDeviceMemory>> memory_;
   std::deque<gpu::vulkan::Owned<VkImage>> images_;
 };
