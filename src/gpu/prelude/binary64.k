@@ -34,7 +34,7 @@ FN SoftDouble real_quotient(SoftDouble x, SoftDouble y) {
   u64 rest = x.mantissa;
   i32 exponent = x.exponent - y.exponent + 1;
   // Until there are enough bits to round. NVIDIA's Vulkan driver unrolls a fixed count whatever it is told,
-  // and the registers that this takes slow the whole kernel down.
+  // and the longer code slows the whole kernel down.
   ROLLED for (; quotient >> 55 == u64(0); --exponent) {
     bool fits = rest >= y.mantissa;
     quotient = quotient << 1 | u64(fits ? 1 : 0);
