@@ -4,8 +4,8 @@
 #include <chrono>
 #include <string>
 
-#include "cli/request.h"
-#include "comparison/matched_pair.h"
+#include "run/matched_pair.h"
+#include "run/request.h"
 
 namespace acuity::bench {
 

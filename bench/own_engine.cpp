@@ -1,7 +1,7 @@
 #include "bench.h"
-#include "comparison/models.h"
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
+#include "run/models.h"
 
 namespace acuity::bench {
 

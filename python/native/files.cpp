@@ -4,9 +4,9 @@
 #include <memory>
 #include <thread>
 
-#include "comparison/identity.h"
-#include "comparison/inspection.h"
-#include "comparison/models.h"
+#include "run/identity.h"
+#include "run/inspection.h"
+#include "run/models.h"
 #include "values.h"
 
 namespace acuity::python {

@@ -4,10 +4,10 @@
 #include <chrono>
 #include <deque>
 
-#include "comparison/models.h"
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
 #include "planes.h"
+#include "run/models.h"
 
 namespace acuity::python {
 namespace {

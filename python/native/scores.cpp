@@ -3,11 +3,11 @@
 
 #include <memory>
 
-#include "output/log_description.h"
-#include "results/jsonl_writer.h"
+#include "logs/jsonl_writer.h"
+#include "logs/log_description.h"
+#include "logs/saved_log.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"
-#include "results/saved_log.h"
 #include "values.h"
 
 namespace acuity::python {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/request.h"
+#include "run/request.h"
 
 namespace acuity::python {
 

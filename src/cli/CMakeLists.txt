@@ -1,7 +1,5 @@
-add_library(acuity_cli STATIC
-  check_command.cpp command.cpp command_line.cpp console.cpp delivery.cpp flags.cpp interruption.cpp listings.cpp
-  log_names.cpp presets.cpp request_strings.cpp result_flags.cpp run.cpp saved_logs.cpp)
-target_link_libraries(acuity_cli PUBLIC acuity_check acuity_report)
+acuity_add_layer(cli acuity_report)
+target_sources(acuity_cli PRIVATE check/check.cpp check/generated.cpp check/report.cpp check/sample.cpp)
 
 add_executable(acuity_command main.cpp)
 set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)
@@ -13,3 +11,5 @@ add_custom_command(TARGET acuity_command POST_BUILD
   VERBATIM)
 
 install(TARGETS acuity_command RUNTIME)
+
+add_subdirectory(manual)

@@ -1,7 +1,7 @@
 #include "cli/check_command.h"
 
-#include "check/check.h"
-#include "check/report.h"
+#include "cli/check/check.h"
+#include "cli/check/report.h"
 #include "cli/command_line.h"
 
 namespace acuity {

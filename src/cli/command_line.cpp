@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/flags.h"
-#include "cli/result_flags.h"
 #include "core/spelling.h"
+#include "run/flags.h"
+#include "run/result_flags.h"
 
 namespace acuity {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/flags.h"
+#include "run/flags.h"
 
 namespace acuity {
 

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "output/escape.h"
-#include "output/log_file.h"
+#include "logs/escape.h"
+#include "logs/log_file.h"
 
 namespace acuity {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "cli/interruption.h"
-#include "cli/log_names.h"
-#include "results/run_statistics.h"
+#include "cli/statistics_text.h"
+#include "run/log_names.h"
 
 namespace acuity {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/console.h"
-#include "cli/request.h"
-#include "output/log_file.h"
+#include "logs/log_file.h"
 #include "report/report.h"
+#include "run/request.h"
 
 namespace acuity {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "output/escape.h"
+#include "logs/escape.h"
 
 namespace acuity {
 

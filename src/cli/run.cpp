@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "cli/interruption.h"
-#include "output/summary.h"
+#include "cli/summary.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"
-#include "results/streaming.h"
+#include "run/streaming.h"
 
 namespace acuity {
 namespace {

@@ -5,15 +5,15 @@
 #include <filesystem>
 
 #include "cli/command_line.h"
-#include "cli/result_flags.h"
-#include "comparison/identity.h"
-#include "comparison/inspection.h"
-#include "output/escape.h"
-#include "output/summary.h"
-#include "results/jsonl_writer.h"
+#include "cli/summary.h"
+#include "logs/escape.h"
+#include "logs/jsonl_writer.h"
+#include "logs/saved_log.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"
-#include "results/saved_log.h"
+#include "run/identity.h"
+#include "run/inspection.h"
+#include "run/result_flags.h"
 
 namespace acuity {
 namespace {

@@ -1,4 +1,5 @@
-target_sources(acuity PRIVATE aligned_array.cpp format.cpp module_file.cpp options.cpp spelling.cpp version.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+target_sources(acuity PRIVATE ${sources})
 set_source_files_properties(version.cpp TARGET_DIRECTORY acuity
   PROPERTIES COMPILE_DEFINITIONS ACUITY_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(module_file.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS

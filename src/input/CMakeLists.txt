@@ -1,10 +1,11 @@
 # What the libav module uses too.
-add_library(acuity_input_base OBJECT input_file.cpp picture_buffer.cpp planar_source.cpp source.cpp)
+set(base input_file.cpp picture_buffer.cpp planar_source.cpp source.cpp)
+add_library(acuity_input_base OBJECT ${base})
 target_link_libraries(acuity_input_base PUBLIC acuity)
 
-add_library(acuity_input STATIC $<TARGET_OBJECTS:acuity_input_base>
-  aligner.cpp conversion.cpp frame_queue.cpp libav_module.cpp matching.cpp open_source.cpp
-  partner_finder.cpp signature.cpp y4m.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp pairing/*.cpp)
+list(REMOVE_ITEM sources ${base})
+add_library(acuity_input STATIC $<TARGET_OBJECTS:acuity_input_base> ${sources})
 target_link_libraries(acuity_input PUBLIC acuity)
 
 option(ACUITY_LIBAV "Decode containers and scale pictures if FFmpeg's libraries are found" ON)

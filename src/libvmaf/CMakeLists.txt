@@ -4,7 +4,7 @@ add_library(acuity_libvmaf OBJECT
   block_cache.cpp boundary.cpp configuration.cpp context.cpp context_api.cpp cuda_api.cpp model_api.cpp
   output_api.cpp picture_api.cpp picture_pool.cpp picture_storage.cpp score_api.cpp score_store.cpp
   vulkan_picture_api.cpp vulkan_state_api.cpp)
-target_link_libraries(acuity_libvmaf PUBLIC acuity_output)
+target_link_libraries(acuity_libvmaf PUBLIC acuity_logs)
 # C callers can put any number into an enum, and get an error code for it.
 if(ACUITY_SANITIZE MATCHES undefined)
   target_compile_options(acuity_libvmaf PUBLIC -fno-sanitize=enum)
@@ -20,9 +20,10 @@ set_target_properties(vmaf PROPERTIES VERSION ${libvmaf_version} SOVERSION 3
 # One archive with all of Acuity's code, the embedded kernels included.
 get_target_property(kernel_objects acuity SOURCES)
 list(FILTER kernel_objects INCLUDE REGEX TARGET_OBJECTS)
-add_library(vmaf_static STATIC $<TARGET_OBJECTS:acuity_libvmaf> $<TARGET_OBJECTS:acuity_output>
+add_library(vmaf_static STATIC $<TARGET_OBJECTS:acuity_libvmaf> $<TARGET_OBJECTS:acuity_logs>
+  $<TARGET_OBJECTS:acuity_results> $<TARGET_OBJECTS:acuity_input_base>
   $<TARGET_OBJECTS:acuity> ${kernel_objects})
-add_dependencies(vmaf_static acuity acuity_output)
+add_dependencies(vmaf_static acuity acuity_logs)
 set_target_properties(vmaf_static PROPERTIES OUTPUT_NAME vmaf LINKER_LANGUAGE CXX)
 
 # The file finds the prefix from its own place, so `cmake --install --prefix` and moving the tree both work.
@@ -44,7 +45,7 @@ foreach(library fmt::fmt hwy::hwy)
 endforeach()
 set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_runtime INCLUDE REGEX "^(stdc|c)\\+\\+$")
-string(APPEND pc_private "-lfmt -lhwy -l${cxx_runtime} -pthread -ldl -lm")
+string(APPEND pc_private "-lexpat -lfmt -lhwy -l${cxx_runtime} -pthread -ldl -lm")
 configure_file(libvmaf.pc.in libvmaf.pc @ONLY)
 
 # These files have libvmaf's names, so only `cmake --install --component libvmaf` installs them.

@@ -10,7 +10,7 @@
 
 #include "acuity/error.h"
 #include "libvmaf/context.h"
-#include "output/escape.h"
+#include "logs/escape.h"
 
 namespace acuity::libvmaf {
 namespace {

@@ -12,7 +12,7 @@
 #include "libvmaf/boundary.h"
 #include "libvmaf/gpu_attachment.h"
 #include "libvmaf/score_store.h"
-#include "output/run_result.h"
+#include "results/run_result.h"
 
 // Everything here throws Error or Failure.
 struct VmafContext {

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "libvmaf/context.h"
-#include "output/log.h"
-#include "output/log_file.h"
+#include "logs/log.h"
+#include "logs/log_file.h"
 
 using namespace acuity;
 using namespace acuity::libvmaf;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "output/score_table.h"
+#include "results/score_table.h"
 
 namespace acuity::libvmaf {
 

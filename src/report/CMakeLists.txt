@@ -16,4 +16,4 @@ configure_file(page_source.cpp.in ${PROJECT_BINARY_DIR}/generated/page_source.cp
 
 add_library(acuity_report STATIC
   damage_map.cpp page_data.cpp pictures.cpp remarks.cpp report.cpp ${PROJECT_BINARY_DIR}/generated/page_source.cpp)
-target_link_libraries(acuity_report PUBLIC acuity_results)
+target_link_libraries(acuity_report PUBLIC acuity_run)

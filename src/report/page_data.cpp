@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "output/escape.h"
+#include "logs/escape.h"
 
 namespace acuity::report {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "comparison/identity.h"
-#include "comparison/inspection.h"
 #include "input/libav_module.h"
 #include "report/damage_map.h"
+#include "run/identity.h"
+#include "run/inspection.h"
 
 namespace acuity::report {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "output/pairing_text.h"
+#include "results/pairing_text.h"
 
 namespace acuity::report {
 namespace {

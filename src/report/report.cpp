@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "acuity/version.h"
-#include "comparison/sha256.h"
+#include "core/sha256.h"
 #include "report/page_source.h"
 #include "report/pictures.h"
 #include "report/remarks.h"

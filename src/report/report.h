@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "comparison/comparison.h"
 #include "results/threshold.h"
+#include "run/comparison.h"
 
 namespace acuity {
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "output/escape.h"
-#include "output/pairing_text.h"
+#include "core/text.h"
+#include "results/pairing_text.h"
 
 namespace acuity {
 namespace {

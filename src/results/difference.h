@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "output/run_result.h"
+#include "results/run_result.h"
 
 namespace acuity {
 

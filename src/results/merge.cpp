@@ -6,10 +6,10 @@
 #include <cmath>
 #include <tuple>
 
+#include "core/text.h"
 #include "metrics/registry.h"
-#include "output/escape.h"
 #include "results/difference.h"
-#include "results/log_text.h"
+#include "results/number.h"
 
 namespace acuity {
 namespace {

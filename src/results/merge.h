@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "output/run_result.h"
+#include "results/run_result.h"
 
 namespace acuity {
 

@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "core/spelling.h"
-#include "output/number.h"
-#include "output/statistics.h"
-#include "results/log_text.h"
+#include "core/text.h"
+#include "results/number.h"
+#include "results/statistics.h"
 
 namespace acuity {
 namespace {

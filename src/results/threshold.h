@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "output/run_result.h"
+#include "results/run_result.h"
 
 namespace acuity {
 

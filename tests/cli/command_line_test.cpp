@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "cli/flags.h"
-#include "cli/request_strings.h"
 #include "core/refusal.h"
-#include "input/scratch_folder.h"
+#include "run/flags.h"
+#include "run/request_strings.h"
+#include "support/scratch_folder.h"
 
 namespace acuity::test {
 namespace {

@@ -1,11 +1,10 @@
 // The built program, as a shell runs it.
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
 #include <cmath>
 
-#include "input/scratch_folder.h"
 #include "input/test_clip.h"
+#include "support/shell.h"
 
 namespace acuity::test {
 namespace {
@@ -15,12 +14,6 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
-
-struct Outcome {
-  int code;
-  std::string out;
-  std::string err;
-};
 
 // A model that needs no outside file: the score is twice psnr_y.
 constexpr const char* kModel = R"({"model_dict": {"model_type": "LIBSVMNUSVR", "norm_type": "none",
@@ -36,14 +29,9 @@ class Command : public testing::Test {
 
   // Runs `script` in the folder. In it, `psnr` is the program asked for a CSV log of PSNR on standard output.
   Outcome run(const std::string& script) const {
-    folder.write("script",
-                 "PATH='" ACUITY_BIN_DIR
-                 "':$PATH\n"
-                 "psnr() { acuity --backend cpu -nq --feature psnr --precision 9 --csv -o - \"$@\"; }\n" +
-                     script);
-    const int status = std::system(
-        fmt::format("cd '{}' && timeout 120 sh script </dev/null >out 2>err", folder.path()).c_str());
-    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
+    return run_shell(
+        folder,
+        "psnr() { acuity --backend cpu -nq --feature psnr --precision 9 --csv -o - \"$@\"; }\n" + script);
   }
 
   static double psnr(const TestClip& a, int frame_a, const TestClip& b, int frame_b, int plane) {

@@ -15,9 +15,7 @@ foreach(source IN LISTS sources)
   add_executable(${fuzzer} ${source})
   set_target_properties(${fuzzer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(${fuzzer} PRIVATE
-    $<TARGET_NAME_IF_EXISTS:acuity_cli> $<TARGET_NAME_IF_EXISTS:acuity_output> $<TARGET_NAME_IF_EXISTS:acuity_input>
-    acuity)
+  target_link_libraries(${fuzzer} PRIVATE acuity_cli)
   add_dependencies(fuzzers ${fuzzer})
 
   # libFuzzer writes what it finds to the first folder, so the seeds stay as they are.

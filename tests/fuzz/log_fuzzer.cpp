@@ -1,12 +1,12 @@
 // Whatever reads as a log must survive all that is done with logs, and JSON Lines must give it back.
 #include <cstdlib>
 
+#include "logs/jsonl_writer.h"
+#include "logs/saved_log.h"
 #include "report/report.h"
 #include "results/difference.h"
-#include "results/jsonl_writer.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"
-#include "results/saved_log.h"
 
 namespace acuity {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "cli/command_line.h"
 #include "core/options.h"
-#include "output/escape.h"
+#include "logs/escape.h"
 
 namespace acuity {
 namespace {

@@ -1,4 +1,4 @@
-#include "check/check.h"
+#include "cli/check/check.h"
 
 #include <gmock/gmock.h>
 
@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "acuity/error.h"
-#include "check/generated.h"
-#include "check/report.h"
+#include "cli/check/generated.h"
+#include "cli/check/report.h"
 #include "support/faulty_device.h"
 
 namespace acuity::test {

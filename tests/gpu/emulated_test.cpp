@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
-#include "check/check.h"
-#include "check/generated.h"
-#include "check/report.h"
+#include "cli/check/check.h"
+#include "cli/check/generated.h"
+#include "cli/check/report.h"
 #include "engine/device_plan.h"
 #include "support/emulated/device.h"
 #include "support/emulated/kernels.h"

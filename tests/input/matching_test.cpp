@@ -2,8 +2,8 @@
 
 #include "core/refusal.h"
 #include "input/open_source.h"
-#include "input/scratch_folder.h"
 #include "input/test_clip.h"
+#include "support/scratch_folder.h"
 
 namespace acuity::test {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <thread>
 
-#include "input/scratch_folder.h"
 #include "libvmaf/client.h"
+#include "support/scratch_folder.h"
 
 namespace acuity::test {
 namespace {

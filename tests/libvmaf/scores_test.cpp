@@ -1,8 +1,8 @@
 // Models, scores and logs through the C interface.
 #include <nlohmann/json.hpp>
 
-#include "input/scratch_folder.h"
 #include "libvmaf/client.h"
+#include "support/scratch_folder.h"
 
 namespace acuity::test {
 namespace {

@@ -6,10 +6,10 @@
 #include <random>
 
 #include "core/refusal.h"
-#include "input/scratch_folder.h"
 #include "metrics/cambi/visibility.h"
 #include "metrics/grid.h"
 #include "support/processors.h"
+#include "support/scratch_folder.h"
 
 namespace acuity::test {
 namespace {

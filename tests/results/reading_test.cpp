@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "comparison/identity.h"
-#include "output/log_description.h"
+#include "logs/log_description.h"
 #include "results/merge.h"
 #include "results/runs.h"
+#include "run/identity.h"
 
 namespace acuity::test {
 namespace {

@@ -2,15 +2,14 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
-#include "comparison/comparison.h"
 #include "core/refusal.h"
-#include "input/scratch_folder.h"
 #include "input/test_clip.h"
-#include "results/jsonl_writer.h"
+#include "logs/jsonl_writer.h"
+#include "logs/saved_log.h"
 #include "results/run_statistics.h"
-#include "results/saved_log.h"
+#include "run/comparison.h"
+#include "support/shell.h"
 
 namespace acuity::test {
 
@@ -62,19 +61,15 @@ class Runs : public testing::Test {
 
   // In the folder. `score` is the program with the flags that stand for `request`.
   int shell(const std::string& script) {
-    folder.write("script", std::string(kPreamble) + script);
-    const int status = std::system(
-        fmt::format("cd '{}' && timeout 120 sh script </dev/null >out 2>err", folder.path()).c_str());
-    out = folder.read("out");
-    err = folder.read("err");
-    return WEXITSTATUS(status);
+    const Outcome outcome = run_shell(folder, std::string(kPreamble) + script);
+    out = outcome.out;
+    err = outcome.err;
+    return outcome.code;
   }
 
   RunResult saved(const std::string& name) const { return read_log(folder.path(name)).at(0); }
 
   static constexpr std::string_view kPreamble =
-      "PATH='" ACUITY_BIN_DIR
-      "':$PATH\n"
       "flags='--backend cpu --threads 2 --align off -m path=model --feature psnr=enable_apsnr=true "
       "--feature motion=motion_five_frame_window=true'\n"
       "score() { acuity $flags \"$@\"; }\n";

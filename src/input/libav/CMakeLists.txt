@@ -1,6 +1,5 @@
-add_library(acuity_libav MODULE $<TARGET_OBJECTS:acuity_input_base>
-  decoded_source.cpp decoder.cpp demuxer.cpp description.cpp messages.cpp module.cpp packet_index.cpp
-  pixel_formats.cpp scaling_converter.cpp still.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(acuity_libav MODULE $<TARGET_OBJECTS:acuity_input_base> ${sources})
 target_link_libraries(acuity_libav PRIVATE acuity PkgConfig::LIBAV)
 set_source_files_properties(module.cpp PROPERTIES COMPILE_DEFINITIONS ACUITY_VERSION="${PROJECT_VERSION}")
 set_target_properties(acuity_libav PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON

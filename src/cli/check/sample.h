@@ -1,0 +1,42 @@
+// A few frames in memory, and the features to measure on them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "acuity/features.h"
+#include "run/matched_pair.h"
+
+namespace acuity::check {
+
+class StoredPicture {
+ public:
+  explicit StoredPicture(const Format& format);
+
+  [[nodiscard]] Picture view() const;
+  [[nodiscard]] WritablePicture writable();
+
+ private:
+  Format format_;
+  std::array<std::vector<std::byte>, kMaxPlanes> planes_;
+};
+
+struct StoredFrame {
+  StoredPicture reference;
+  StoredPicture distorted;
+};
+
+struct Sample {
+  Format format;
+  std::vector<FeatureRequest> features;
+  std::vector<StoredFrame> frames;
+  bool hardware_only = false;  // too large for a software device
+};
+
+// Each metric that has kernels, with its default options.
+[[nodiscard]] std::vector<FeatureRequest> gpu_features();
+
+// The first frames of a pair, with gpu_features(). Throws ErrorKind::broken_input if there are none.
+[[nodiscard]] Sample read_sample(MatchedPair& inputs, std::int64_t frame_limit);
+
+}  // namespace acuity::check

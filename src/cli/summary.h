@@ -1,0 +1,29 @@
+// What the command prints when it has scored its clips.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "acuity/model.h"
+#include "results/number.h"
+#include "results/run_result.h"
+
+namespace acuity {
+
+struct SummaryStyle {
+  Precision precision;
+  bool features = false;   // also the mean of each score that is no model's, and the aggregates
+  bool details = true;     // also the conversions, the pairing, the frame count, the speed and the device
+  std::string statistics;  // lines that follow the scores
+};
+
+// `models` are those whose scores the result holds.
+[[nodiscard]] std::string summarise(const RunResult& result, std::span<const Model> models,
+                                    const SummaryStyle& style);
+
+// A table with a row for each encode, and then the remarks on each under its name.
+[[nodiscard]] std::string summarise_ladder(std::span<const RunResult> results,
+                                           std::span<const std::string> names, std::span<const Model> models,
+                                           const SummaryStyle& style);
+
+}  // namespace acuity

@@ -1,0 +1,29 @@
+// The bytes of a saved log, as the text that its format's reader expects.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "acuity/error.h"
+#include "core/text.h"
+
+namespace acuity {
+
+// What the readers throw. Their caller puts the file's name before the reason.
+[[nodiscard]] inline Error malformed_log(const std::string& reason) { return {ErrorKind::input, reason}; }
+
+// UTF-8 without a byte-order mark. Windows PowerShell redirects output as UTF-16, and older editors save in a
+// code page, which is taken for Latin-1.
+[[nodiscard]] std::string to_plain_utf8(std::string bytes);
+
+// Whether the start of a long file may be a log in one of those encodings.
+[[nodiscard]] bool looks_like_text(std::string_view bytes);
+
+// Takes the first line off `text`, and returns it without its LF, CRLF or CR.
+[[nodiscard]] std::string_view take_line(std::string_view& text);
+
+// The start of a text, in quotes, for a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
+}  // namespace acuity

@@ -1,0 +1,1 @@
+acuity_add_layer(run acuity_input acuity_logs)

@@ -1,0 +1,71 @@
+// A whole run, from files to results. The command and the Python package both call this.
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "results/run_result.h"
+
+namespace acuity {
+
+struct InputRequest {
+  std::optional<std::string> path;  // none for standard input
+  std::int64_t skipped_frames = 0;
+};
+
+struct ModelRequest {
+  std::string version;  // wins over the path
+  std::string path;
+  ModelSettings settings;
+};
+
+struct ComparisonRequest {
+  InputRequest reference;
+  std::vector<InputRequest> encodes;
+  OpenOptions open;
+  MatchRules matching;
+  PairBy pair_by = PairBy::automatic;
+  Align align = Align::warn;
+  std::optional<std::int64_t> frame_limit;  // the reference ends after so many frames
+
+  std::vector<ModelRequest> models;
+  // Its `range` and `subsample` count the reference's frames. Its `models`, `encodes` and `expected_frames`
+  // are not read.
+  Settings settings;
+
+  // Wherever libvmaf gives numbers, give those: warn instead of pairing by time or refusing, and tell CAMBI
+  // nothing of the encode.
+  bool as_libvmaf = false;
+  bool strict = false;                // a warning fails the encodes that it concerns
+  bool keep_rows = true;              // otherwise the results only pool their scores
+  bool keep_headlines = false;        // without rows, keep the columns that statistics are wanted for
+  std::vector<std::string> warnings;  // the caller's own, which count like any other
+};
+
+// Each may be empty. All are called on the caller's thread, and what they throw ends the run and passes
+// through. An encode is its index in the request.
+struct ComparisonObserver {
+  std::function<void(const std::string& message)> on_warning;
+  // Before an encode's first score. The result has its description, device and score names.
+  std::function<void(int encode, const RunResult& result)> on_start;
+  // With scores that are final, frame by frame.
+  std::function<void(const FrameScores& scores)> on_scores;
+  // What a frame adds to the aggregates, before its scores. It must not throw.
+  std::function<void(int encode, std::int64_t frame, std::span<const std::uint64_t> sums)> on_sums;
+  // The frames of the range that were read, and an estimate of them all.
+  std::function<void(std::int64_t frames, std::optional<std::int64_t> total)> on_progress;
+
+  // Any thread or a signal handler may set this. The run then ends soon, even while it waits for a pipe,
+  // and keeps the scores that are final: those that the whole run would have given.
+  const std::atomic<bool>* cancel = nullptr;
+};
+
+struct Comparison {
+  std::vector<Model> models;
+  std::vector<RunResult> results;  // one for each encode; a failed one keeps the frames before its failure
+};
+
+// Throws Error only for what stops every encode before any is opened: a bad request, model or reference.
+[[nodiscard]] Comparison compare(const ComparisonRequest& request, const ComparisonObserver& observer = {});
+
+}  // namespace acuity

@@ -1,0 +1,45 @@
+#include "run/inspection.h"
+
+#include <set>
+
+#include "run/ladder.h"
+
+namespace acuity {
+
+SourceInfo probe_input(const InputRequest& input, const OpenOptions& options, bool count_frames) {
+  const std::unique_ptr<Source> source = UnreadInput(input, options, nullptr).open([](const std::string&) {});
+  SourceInfo info = source->info();
+  if (count_frames) info.expected_frames = source->count_frames();
+  return info;
+}
+
+void read_matched_frames(const ComparisonRequest& request, int encode, std::span<const std::int64_t> frames,
+                         const std::function<void(MatchedFrame&&)>& sink) {
+  ComparisonRequest single = request;
+  single.encodes = {request.encodes.at(encode)};
+  single.strict = false;
+  single.settings.range = {};
+  const ComparisonObserver silent;
+  Ladder ladder(single, silent);
+  LadderRung& rung = ladder.rungs().front();
+  for (const std::int64_t number : std::set(frames.begin(), frames.end())) {
+    const Frame* const reference = ladder.advance_to(number);
+    if (reference == nullptr) break;
+    if (!rung.partner.frame) continue;
+    MatchedFrame pair{.frame = number,
+                      .encode_frame = rung.partner.number,
+                      .reference = PictureBuffer(rung.result.format),
+                      .distorted = PictureBuffer(rung.result.format),
+                      .full_range = rung.match.reference.full_range,
+                      .matrix = rung.match.reference.matrix};
+    for (const SourceInfo* input : {&ladder.reference(), &rung.frames->info()}) {
+      if (pair.matrix.empty()) pair.matrix = input->matrix;
+    }
+    rung.reference_converter->convert(*reference, pair.reference.writable());
+    rung.converter->convert(rung.partner.frame, pair.distorted.writable());
+    sink(std::move(pair));
+  }
+  if (rung.result.failure) throw Error(rung.result.failure_kind, *rung.result.failure);
+}
+
+}  // namespace acuity

@@ -1,0 +1,51 @@
+#include "run/presets.h"
+
+#include <algorithm>
+#include <array>
+
+#include "run/request_strings.h"
+
+namespace acuity {
+namespace {
+
+// The model and its variant that gives no credit for enhancement.
+void add_models(const std::string& version, ComparisonRequest& request) {
+  request.models.push_back({.version = version, .settings = {.name = "vmaf"}});
+  request.models.push_back({.version = version + "neg", .settings = {.name = "vmaf_neg"}});
+}
+
+void add_features(std::initializer_list<std::string_view> features, ComparisonRequest& request) {
+  for (const std::string_view text : features)
+    request.settings.features.push_back(parse_feature_string(text));
+}
+
+}  // namespace
+
+void add_aom_ctc(std::string_view version, ComparisonRequest& request) {
+  constexpr std::array<std::string_view, 7> kVersions{"v1.0", "v2.0", "v3.0", "v4.0", "v5.0", "v6.0", "v7.0"};
+  const auto number = 1 + (std::ranges::find(kVersions, version) - kVersions.begin());
+  if (number > std::ssize(kVersions)) throw Error(ErrorKind::usage, "the versions are v1.0 to v7.0");
+
+  add_models("vmaf_v0.6.1", request);
+  add_features(
+      {"psnr=reduced_hbd_peak=true:enable_apsnr=true:min_sse=0.5", "ciede",
+       "float_ssim=enable_db=true:clip_db=true", "float_ms_ssim=enable_db=true:clip_db=true", "psnr_hvs"},
+      request);
+  if (number >= 3) add_features({"cambi"}, request);
+  if (number >= 6) request.matching.match_depths = true;
+  if (number >= 7) {
+    // The first request for SSIM is the one that counts, even if it came before the preset.
+    *std::ranges::find(request.settings.features, "float_ssim", &FeatureRequest::name) =
+        parse_feature_string("float_ssim=scale=1:enable_db=true:clip_db=true");
+  }
+}
+
+void add_nflx_ctc(std::string_view version, ComparisonRequest& request) {
+  if (version != "v1.0") throw Error(ErrorKind::usage, "the only version is v1.0");
+  add_models("vmaf_4k_v0.6.1", request);
+  add_features(
+      {"psnr=enable_chroma=true:enable_apsnr=true", "float_ssim=enable_db=true:clip_db=true", "cambi"},
+      request);
+}
+
+}  // namespace acuity

@@ -1,0 +1,136 @@
+#include "run/request_strings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "core/spelling.h"
+
+namespace acuity {
+namespace {
+
+constexpr std::array<std::string_view, 6> kModelKeys{
+    "version", "path", "name", "disable_clip", "enable_transform", "disable_transform"};
+constexpr std::size_t kMaxColonsInPath = 16;
+
+struct Item {
+  std::string_view key;
+  std::optional<std::string_view> value;
+
+  explicit Item(std::string_view text) : key(text.substr(0, text.find('='))) {
+    if (key.size() < text.size()) value = text.substr(key.size() + 1);
+  }
+
+  [[nodiscard]] bool is_overload() const { return value && key.find('.') != std::string_view::npos; }
+};
+
+std::vector<std::string_view> split_at_colons(std::string_view text) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t colon = 0; colon != std::string_view::npos;) {
+    colon = text.find(':');
+    pieces.push_back(text.substr(0, colon));
+    text.remove_prefix(std::min(pieces.back().size() + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::string join_path(std::span<const std::string_view> pieces) {
+  return fmt::format("{}", fmt::join(pieces, ":")).substr(std::string_view("path=").size());
+}
+
+// How many of `pieces`, the first of which starts with "path=", make up the path.
+std::size_t count_path_pieces(std::span<const std::string_view> pieces) {
+  for (std::size_t count = std::min(pieces.size(), kMaxColonsInPath + 1); count > 0; --count) {
+    std::error_code error;
+    const auto status = std::filesystem::status(join_path(pieces.first(count)), error);
+    if (std::filesystem::exists(status) && !std::filesystem::is_directory(status)) return count;
+  }
+  // No such file. Take what the user probably meant, for the message that says so.
+  const auto next_item = std::find_if(pieces.begin() + 1, pieces.end(), [](std::string_view piece) {
+    const Item item(piece);
+    return piece.empty() || item.value || std::ranges::count(kModelKeys, item.key) > 0;
+  });
+  return static_cast<std::size_t>(next_item - pieces.begin());
+}
+
+void apply_item(const Item& item, ModelRequest& model, std::vector<std::string>& warnings) {
+  const auto text = [&item] {
+    if (!item.value || item.value->empty()) {
+      throw Error(ErrorKind::usage, fmt::format("'{}' needs a value", item.key));
+    }
+    return std::string(*item.value);
+  };
+  const auto flag = [&item, &warnings] {
+    const std::string_view value = item.value.value_or("true");
+    if (value != "true" && value != "false") {
+      warnings.push_back(fmt::format("{}={} counts as false; only 'true' turns it on", item.key, value));
+    }
+    return value == "true";
+  };
+  ModelSettings& settings = model.settings;
+  if (item.key == "version") {
+    model.version = text();
+  } else if (item.key == "path") {
+    model.path = text();
+  } else if (item.key == "name") {
+    settings.name = text();
+  } else if (item.key == "disable_clip") {
+    settings.disable_clip = flag();
+  } else if (item.key == "enable_transform") {
+    settings.enable_transform = flag();
+  } else if (item.key == "disable_transform") {
+    settings.disable_transform = flag();
+  } else if (item.is_overload()) {
+    const std::size_t dot = item.key.find('.');
+    settings.overloads[std::string(item.key.substr(0, dot))][std::string(item.key.substr(dot + 1))] = text();
+  } else if (item.key.empty()) {
+    throw Error(ErrorKind::usage, "an item is empty");
+  } else if (item.key.find('.') != std::string_view::npos) {
+    throw Error(ErrorKind::usage, fmt::format("'{0}' has no '='; write version={0}, path={0} or "
+                                              "METRIC.OPTION=VALUE",
+                                              item.key));
+  } else {
+    throw Error(ErrorKind::usage,
+                fmt::format("there is no item '{}'; {}", item.key, spelling_hint(item.key, kModelKeys)));
+  }
+}
+
+}  // namespace
+
+ModelRequest parse_model_string(std::string_view text, std::vector<std::string>& warnings) {
+  ModelRequest model;
+  const std::vector<std::string_view> all_pieces = split_at_colons(text);
+  for (std::span<const std::string_view> pieces = all_pieces; !pieces.empty();) {
+    const std::size_t count = pieces.front().starts_with("path=") ? count_path_pieces(pieces) : 1;
+    const std::string item = fmt::format("{}", fmt::join(pieces.first(count), ":"));
+    apply_item(Item(item), model, warnings);
+    pieces = pieces.subspan(count);
+  }
+  if (model.version.empty() && model.path.empty()) {
+    throw Error(ErrorKind::usage, "a model needs version=NAME or path=FILE");
+  }
+  return model;
+}
+
+FeatureRequest parse_feature_string(std::string_view text) {
+  const Item whole(text);
+  if (whole.key.empty()) throw Error(ErrorKind::usage, "the metric's name is missing");
+  if (whole.key == "name" || whole.key.find(':') != std::string_view::npos) {
+    throw Error(ErrorKind::usage, "write METRIC or METRIC=OPTION=VALUE:OPTION=VALUE");
+  }
+  FeatureRequest feature{.name = std::string(whole.key)};
+  if (!whole.value) return feature;
+  for (const std::string_view piece : split_at_colons(*whole.value)) {
+    const Item item(piece);
+    if (item.key.empty()) throw Error(ErrorKind::usage, "an option's name is missing");
+    if (!item.value || item.value->empty()) {
+      throw Error(ErrorKind::usage, fmt::format("the option '{}' needs a value", item.key));
+    }
+    feature.options[std::string(item.key)] = *item.value;
+  }
+  return feature;
+}
+
+}  // namespace acuity
