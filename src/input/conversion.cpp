@@ -49,16 +49,17 @@ bool shifting_suffices(const SourceInfo& source, const PictureTarget& target) {
   // The top of the full range must stay the top, which a shift would miss.
   return from.width == to.width && from.height == to.height && !source.rgb &&
          (from.chroma == to.chroma || from.chroma == Chroma::grey) &&
-         source.full_range == target.full_range && (from.bits == to.bits || !source.full_range);
+         source.colour.is_full_range() == target.colour.is_full_range() &&
+         (from.bits == to.bits || !source.colour.is_full_range());
 }
 
 std::unique_ptr<Converter> make_converter(const SourceInfo& source, const PictureTarget& target) {
   if (!source.is_decoded() && shifting_suffices(source, target)) {
     return std::make_unique<ShiftingConverter>(source.format, target.format.bits);
   }
-  const std::string purpose = fmt::format("converting {} from {} to {}{}", source.name,
-                                          to_string(source.format), to_string(target.format),
-                                          source.full_range != target.full_range ? " in limited range" : "");
+  const std::string purpose = fmt::format(
+      "converting {} from {} to {}{}", source.name, to_string(source.format), to_string(target.format),
+      source.colour.is_full_range() != target.colour.is_full_range() ? " in limited range" : "");
   return require_libav(purpose).make_converter(source, target);
 }
 

@@ -14,8 +14,7 @@ inline constexpr std::array<std::string_view, 6> kScalers{"bicubic", "bilinear",
 
 struct PictureTarget {
   Format format;
-  bool full_range = false;
-  std::string matrix;  // for RGB sources, as in SourceInfo
+  Colour colour;  // an RGB source takes its matrix from here
   std::string scaler{kScalers[0]};
 
   bool operator==(const PictureTarget&) const = default;

@@ -42,9 +42,11 @@ void warn_of_differences(const SourceInfo& reference, const SourceInfo& encode, 
         "the aspect ratios differ: {} is {:.2f}:1 and {} is {:.2f}:1; nothing is cropped or padded",
         reference.name, display_aspect(reference), encode.name, display_aspect(encode)));
   }
-  if (!reference.matrix.empty() && !encode.matrix.empty() && reference.matrix != encode.matrix) {
+  if (reference.colour.matrix != Matrix::unspecified && encode.colour.matrix != Matrix::unspecified &&
+      reference.colour.matrix != encode.colour.matrix) {
     warn(fmt::format("the colour matrices differ: {} is {} and {} is {}; colours are not converted",
-                     reference.name, reference.matrix, encode.name, encode.matrix));
+                     reference.name, to_string(reference.colour.matrix), encode.name,
+                     to_string(encode.colour.matrix)));
   }
 }
 
@@ -82,12 +84,12 @@ void list_conversions(const SourceInfo& source, const PictureTarget& target, boo
   add(source.orientation != Orientation{}, "orientation", "as stored", orientation_text(source.orientation));
   add(size_text(from) != size_text(to), "size", size_text(from),
       fmt::format("{} ({})", size_text(to), target.scaler));
-  add(source.rgb, "colour", "rgb", target.matrix);
+  add(source.rgb, "colour", "rgb", std::string(to_string(target.colour.matrix)));
   const std::string stored_chroma =
       source.rare_chroma.empty() ? chroma_text(from.chroma) : source.rare_chroma;
   add(stored_chroma != chroma_text(to.chroma), "chroma", stored_chroma, chroma_text(to.chroma));
   add(from.bits != to.bits, "depth", fmt::format("{}-bit", from.bits), fmt::format("{}-bit", to.bits));
-  add(source.full_range != target.full_range, "range", "full", "limited");
+  add(source.colour.is_full_range() != target.colour.is_full_range(), "range", "full", "limited");
 }
 
 }  // namespace
@@ -104,21 +106,24 @@ Match match_inputs(const SourceInfo& reference, const SourceInfo& encode, const 
   if (reference.rgb && encode.format.chroma != Chroma::grey) target.format.chroma = encode.format.chroma;
   validate(target.format);
   // The models were trained on limited range, so that is where inputs that differ meet.
-  target.full_range = reference.full_range && encode.full_range;
+  target.colour.range =
+      reference.colour.is_full_range() && encode.colour.is_full_range() ? Range::full : Range::limited;
   if (reference.rgb || encode.rgb) {
-    const std::string& tagged = reference.rgb ? encode.matrix : reference.matrix;
-    target.matrix = tagged.empty() ? "bt601" : tagged;  // what FFmpeg makes of RGB unless told otherwise
+    const Matrix tagged = (reference.rgb ? encode : reference).colour.matrix;
+    target.colour.matrix = tagged == Matrix::unspecified
+                               ? Matrix::bt601
+                               : tagged;  // what FFmpeg makes of RGB unless told otherwise
   }
 
   Match match{.reference = target,
               .encode = target,
               .grey = reference.format.chroma == Chroma::grey && encode.format.chroma == Chroma::grey};
   if (!rules.convert && !reference.rgb && !encode.rgb) {
-    match.reference.full_range = reference.full_range;
-    match.encode.full_range = encode.full_range;
-    if (reference.full_range != encode.full_range) {
+    if (reference.colour.is_full_range()) match.reference.colour.range = Range::full;
+    if (encode.colour.is_full_range()) match.encode.colour.range = Range::full;
+    if (reference.colour.is_full_range() != encode.colour.is_full_range()) {
       warn(fmt::format("only {} has full range, and is not converted; acuity would convert it",
-                       (encode.full_range ? encode : reference).name));
+                       (encode.colour.is_full_range() ? encode : reference).name));
     }
     for (const SourceInfo* source : {&reference, &encode}) {
       if (source->format.bits == target.format.bits) continue;

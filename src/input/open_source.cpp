@@ -135,6 +135,27 @@ std::unique_ptr<Source> open_address(const std::string& address, const OpenOptio
   return require_libav(fmt::format("opening '{}'", address)).open_address(address, options, warn);
 }
 
+UnreadInput::UnreadInput(const std::optional<std::string>& path, OpenOptions options,
+                         const std::atomic<bool>* cancel)
+    : options_(std::move(options)) {
+  if (path && is_address(*path, options_)) {
+    address_ = *path;
+    return;
+  }
+  file_ = path ? InputFile::open(*path) : InputFile::standard_input();
+  file_->stop_waiting_on(cancel);
+}
+
+void UnreadInput::require_own_pipe(const UnreadInput& other) const {
+  if (!file_ || !other.file_ || !file_->shares_pipe_with(*other.file_)) return;
+  throw Error(ErrorKind::usage,
+              fmt::format("two inputs come from one pipe, {}; each needs its own", other.file_->name()));
+}
+
+std::unique_ptr<Source> UnreadInput::open(const WarningSink& warn) {
+  return file_ ? open_source(std::move(file_), options_, warn) : open_address(address_, options_, warn);
+}
+
 std::string raw_size_problem(const SourceInfo& info) {
   if (info.container != "raw" || !info.bytes || divides(info.format, *info.bytes)) return {};
   const std::vector<std::string> fitting = fitting_formats(info.format, *info.bytes);

@@ -17,6 +17,24 @@ namespace acuity {
 [[nodiscard]] std::unique_ptr<Source> open_address(const std::string& address, const OpenOptions& options,
                                                    const WarningSink& warn);
 
+// An input of which nothing has been read. A program that feeds named pipes opens them all before it writes,
+// so a run must do the same before it reads.
+class UnreadInput {
+ public:
+  // No path means standard input.
+  UnreadInput(const std::optional<std::string>& path, OpenOptions options, const std::atomic<bool>* cancel);
+
+  // Whether opening the path anew gives the same frames, as a pipe or an address may not.
+  [[nodiscard]] bool can_reopen() const { return file_ && file_->path() && file_->size(); }
+  void require_own_pipe(const UnreadInput& other) const;
+  [[nodiscard]] std::unique_ptr<Source> open(const WarningSink& warn);
+
+ private:
+  OpenOptions options_;
+  std::string address_;
+  std::unique_ptr<InputFile> file_;
+};
+
 // Why a raw file cannot hold whole frames of its format, with formats that would fit. Empty if it can.
 [[nodiscard]] std::string raw_size_problem(const SourceInfo& info);
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "acuity/colour.h"
 #include "acuity/picture.h"
 
 namespace acuity {
@@ -42,10 +43,8 @@ struct SourceInfo {
   std::string rare_chroma;  // such as "4:1:1", if the stored layout is not that of `format`
   Orientation orientation;
   bool rgb = false;
-  bool full_range = false;  // untagged video counts as limited
+  Colour colour;  // as tagged; RGB has no range and no matrix
   bool interlaced = false;
-  std::string matrix;    // "bt601", "bt709", "bt2020" or another of FFmpeg's names; empty if untagged
-  std::string transfer;  // "pq" or "hlg" for HDR, otherwise empty
   std::optional<Fraction> sample_aspect;
   std::optional<Fraction> rate;  // frames per second; raw video and images have none
 

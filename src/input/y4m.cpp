@@ -90,7 +90,8 @@ Header parse_header(std::string_view line) {
     if (tag.starts_with('I')) header.tags.interlaced = tag == "It" || tag == "Ib" || tag == "Im";
     if (tag.starts_with('F')) header.tags.rate = parse_fraction(tag.substr(1));
     if (tag.starts_with('A')) header.tags.sample_aspect = parse_fraction(tag.substr(1));
-    if (tag == "XCOLORRANGE=FULL") header.tags.full_range = true;
+    if (tag == "XCOLORRANGE=FULL") header.tags.colour.range = Range::full;
+    if (tag == "XCOLORRANGE=LIMITED") header.tags.colour.range = Range::limited;
   }
   if (!width) throw Error(ErrorKind::input, "the width (tag W) is missing");
   if (!height) throw Error(ErrorKind::input, "the height (tag H) is missing");

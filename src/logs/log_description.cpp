@@ -67,9 +67,10 @@ Fact input_fact(std::string_view name, const SourceInfo& input, std::int64_t ski
              text_fact("codec", input.codec), text_fact("pixel_format", input.pixel_format),
              format_fact(input.format), fraction_fact("frame_rate", input.rate),
              optional_fact("bitrate", input.bitrate), fraction_fact("sample_aspect", input.sample_aspect),
-             literal_fact("full_range", input.full_range), text_fact("matrix", input.matrix),
-             text_fact("hdr", input.transfer), literal_fact("interlaced", input.interlaced),
-             literal_fact("skipped_frames", skipped)});
+             literal_fact("full_range", input.colour.is_full_range()),
+             text_fact("matrix", to_string(input.colour.matrix)),
+             text_fact("hdr", input.colour.is_hdr() ? to_string(input.colour.transfer) : ""),
+             literal_fact("interlaced", input.interlaced), literal_fact("skipped_frames", skipped)});
 }
 
 Fact model_fact(const ModelRecord& model) {

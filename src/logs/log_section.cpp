@@ -59,10 +59,10 @@ SourceInfo read_input(const LogNode& node) {
   input.codec = node["codec"].text();
   input.pixel_format = node["pixel_format"].text();
   input.format = read_format(node["format"]);
-  input.full_range = node["full_range"].flag();
+  if (node["full_range"].flag()) input.colour.range = Range::full;
   input.interlaced = node["interlaced"].flag();
-  input.matrix = node["matrix"].text();
-  input.transfer = node["hdr"].text();
+  input.colour.matrix = parse_colour<Matrix>(node["matrix"].text()).value_or(Matrix::unspecified);
+  input.colour.transfer = parse_colour<Transfer>(node["hdr"].text()).value_or(Transfer::unspecified);
   input.sample_aspect = read_fraction(node["sample_aspect"]);
   input.rate = read_fraction(node["frame_rate"]);
   input.bytes = amount(node["bytes"]);

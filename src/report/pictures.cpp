@@ -30,7 +30,7 @@ void require_same_file(const InputRequest& input, const std::string& fingerprint
 Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each) {
   const Libav& libav = require_libav("showing frames");
   const Format& format = pair.reference.format();
-  const PictureTarget shape{.format = format, .full_range = pair.full_range, .matrix = pair.matrix};
+  const PictureTarget shape{.format = format, .colour = pair.colour};
   const auto encode_both = [&](StillFormat still) {
     return std::array{libav.encode_still(pair.reference.view(), shape, still),
                       libav.encode_still(pair.distorted.view(), shape, still)};

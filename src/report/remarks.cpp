@@ -16,9 +16,9 @@ std::string input_text(const SourceInfo& input, std::int64_t skipped) {
       input.path.value_or("standard input"), to_string(input.format),
       input.is_decoded() ? input.codec + " in " + input.container : input.container};
   if (input.rate) parts.push_back(rate_text(input) + " fps");
-  if (input.full_range) parts.emplace_back("full range");
-  if (!input.matrix.empty()) parts.push_back(input.matrix);
-  if (!input.transfer.empty()) parts.push_back("HDR (" + input.transfer + ")");
+  if (input.colour.is_full_range()) parts.emplace_back("full range");
+  if (input.colour.matrix != Matrix::unspecified) parts.emplace_back(to_string(input.colour.matrix));
+  if (input.colour.is_hdr()) parts.push_back(fmt::format("HDR ({})", to_string(input.colour.transfer)));
   if (skipped > 0) parts.push_back(fmt::format("{} frames skipped", skipped));
   return fmt::format("{}", fmt::join(parts, " \u00b7 "));
 }

@@ -7,7 +7,8 @@
 namespace acuity {
 
 SourceInfo probe_input(const InputRequest& input, const OpenOptions& options, bool count_frames) {
-  const std::unique_ptr<Source> source = UnreadInput(input, options, nullptr).open([](const std::string&) {});
+  const std::unique_ptr<Source> source =
+      UnreadInput(input.path, options, nullptr).open([](const std::string&) {});
   SourceInfo info = source->info();
   if (count_frames) info.expected_frames = source->count_frames();
   return info;
@@ -30,10 +31,9 @@ void read_matched_frames(const ComparisonRequest& request, int encode, std::span
                       .encode_frame = rung.partner.number,
                       .reference = PictureBuffer(rung.result.format),
                       .distorted = PictureBuffer(rung.result.format),
-                      .full_range = rung.match.reference.full_range,
-                      .matrix = rung.match.reference.matrix};
+                      .colour = rung.match.reference.colour};
     for (const SourceInfo* input : {&ladder.reference(), &rung.frames->info()}) {
-      if (pair.matrix.empty()) pair.matrix = input->matrix;
+      if (pair.colour.matrix == Matrix::unspecified) pair.colour.matrix = input->colour.matrix;
     }
     rung.reference_converter->convert(*reference, pair.reference.writable());
     rung.converter->convert(rung.partner.frame, pair.distorted.writable());

@@ -19,8 +19,7 @@ struct MatchedFrame {
   std::int64_t encode_frame = 0;
   PictureBuffer reference;
   PictureBuffer distorted;
-  bool full_range = false;
-  std::string matrix;  // as in SourceInfo
+  Colour colour;
 };
 
 // Opens the inputs anew, and hands `sink` those of `frames` that have a partner, in rising order. The

@@ -19,26 +19,6 @@ bool rates_differ(const SourceInfo& a, const SourceInfo& b) {
 
 }  // namespace
 
-UnreadInput::UnreadInput(const InputRequest& input, OpenOptions options, const std::atomic<bool>* cancel)
-    : options_(std::move(options)) {
-  if (input.path && is_address(*input.path, options_)) {
-    address_ = *input.path;
-    return;
-  }
-  file_ = input.path ? InputFile::open(*input.path) : InputFile::standard_input();
-  file_->stop_waiting_on(cancel);
-}
-
-void UnreadInput::require_own_pipe(const UnreadInput& other) const {
-  if (!file_ || !other.file_ || !file_->shares_pipe_with(*other.file_)) return;
-  throw Error(ErrorKind::usage,
-              fmt::format("two inputs come from one pipe, {}; each needs its own", other.file_->name()));
-}
-
-std::unique_ptr<Source> UnreadInput::open(const WarningSink& warn) {
-  return file_ ? open_source(std::move(file_), options_, warn) : open_address(address_, options_, warn);
-}
-
 void LadderRung::fail(const Error& error) {
   active = false;
   if (result.failure) return;
@@ -52,12 +32,12 @@ Ladder::Ladder(const ComparisonRequest& request, const ComparisonObserver& obser
   OpenOptions options = request.open;
   if (options.decoder_threads == 0) options.decoder_threads = request.settings.threads;
 
-  UnreadInput reference(request.reference, options, observer.cancel);
+  UnreadInput reference(request.reference.path, options, observer.cancel);
   std::vector<std::optional<UnreadInput>> encodes(rungs_.size());
   for (int index = 0; index < std::ssize(rungs_); ++index) {
     rungs_[index].index = index;
     try {
-      UnreadInput input(request.encodes[index], options, observer.cancel);
+      UnreadInput input(request.encodes[index].path, options, observer.cancel);
       input.require_own_pipe(reference);
       for (const std::optional<UnreadInput>& other : encodes) {
         if (other) input.require_own_pipe(*other);
@@ -91,8 +71,9 @@ std::unique_ptr<Source> Ladder::open_checked(UnreadInput& input, LadderRung* run
     }
     warn(rung, problem);
   }
-  if (!info.transfer.empty() && !request_.models.empty()) {
-    warn(rung, fmt::format("{} is HDR ({}), but VMAF's models were made for SDR", info.name, info.transfer));
+  if (info.colour.is_hdr() && !request_.models.empty()) {
+    warn(rung, fmt::format("{} is HDR ({}), but VMAF's models were made for SDR", info.name,
+                           to_string(info.colour.transfer)));
   }
   return source;
 }

@@ -3,25 +3,11 @@
 
 #include <deque>
 
+#include "input/open_source.h"
 #include "input/partner_finder.h"
 #include "run/comparison.h"
 
 namespace acuity {
-
-// An input of which nothing has been read. A program that feeds named pipes opens them all before it writes,
-// so a run must do the same before it reads.
-class UnreadInput {
- public:
-  UnreadInput(const InputRequest& input, OpenOptions options, const std::atomic<bool>* cancel);
-
-  void require_own_pipe(const UnreadInput& other) const;
-  [[nodiscard]] std::unique_ptr<Source> open(const WarningSink& warn);
-
- private:
-  OpenOptions options_;
-  std::string address_;
-  std::unique_ptr<InputFile> file_;
-};
 
 // One encode.
 struct LadderRung {

@@ -40,8 +40,8 @@ std::string transcript(int descriptor, bool convert) {
     const SourceInfo& stored = source->info();
     // A pipe's frames are read whole, so a large one would only show the allocator.
     if (stored.format.width * stored.format.height > kMaxLoadedPixels) return text;
-    PictureTarget target{.format = stored.format, .full_range = stored.full_range};
-    if (convert && !stored.full_range) target.format.bits = 16;
+    PictureTarget target{.format = stored.format, .colour = stored.colour};
+    if (convert && !stored.colour.is_full_range()) target.format.bits = 16;
     if (convert && stored.format.chroma == Chroma::grey) target.format.chroma = Chroma::yuv420;
     const auto converter = make_converter(stored, target);
     while (const Frame frame = source->next()) {

@@ -41,20 +41,23 @@ class Matching : public testing::Test {
 
 TEST_F(Matching, TheEncodeTakesTheReferencesShapeAndBothTheDeeperDepth) {
   const Match result =
-      match({.format = {64, 36, 8, Chroma::yuv422}}, {.format = {32, 18, 10}, .full_range = true});
+      match({.format = {64, 36, 8, Chroma::yuv422}}, {.format = {32, 18, 10}, .colour = {Range::full}});
   EXPECT_EQ(result.encode.format, (Format{64, 36, 10, Chroma::yuv422}));
   EXPECT_EQ(listed(result),
             "ref 8-bit to 10-bit; dis 32x18 to 64x36 (bicubic); dis 4:2:0 to 4:2:2; dis full to limited; ");
-  EXPECT_EQ(listed(match({.format = {64, 36}, .full_range = true}, {.format = {64, 36}, .full_range = true})),
+  EXPECT_EQ(listed(match({.format = {64, 36}, .colour = {Range::full}},
+                         {.format = {64, 36}, .colour = {Range::full}})),
             "");
   EXPECT_THAT(warnings, testing::IsEmpty());
 }
 
 TEST_F(Matching, WarnsOfWhatItLeaves) {
   match({.format = {720, 480}, .sample_aspect = Fraction{32, 27}}, {.format = {1280, 720}});
-  match({.format = {720, 480}, .matrix = "bt709", .sample_aspect = Fraction{32, 27}}, {.format = {360, 240}});
+  match({.format = {720, 480}, .colour = {.matrix = Matrix::bt709}, .sample_aspect = Fraction{32, 27}},
+        {.format = {360, 240}});
   EXPECT_THAT(warnings, testing::IsEmpty());
-  match({.format = {1280, 720}, .matrix = "bt709"}, {.format = {640, 480}, .matrix = "bt601"});
+  match({.format = {1280, 720}, .colour = {.matrix = Matrix::bt709}},
+        {.format = {640, 480}, .colour = {.matrix = Matrix::bt601}});
   EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("'ref' is 1.78:1 and 'dis' is 1.33:1"),
                                              testing::HasSubstr("'ref' is bt709 and 'dis' is bt601")));
 }

@@ -56,21 +56,21 @@ void turn_upright(SourceInfo& info) {
   if (info.sample_aspect) std::swap(info.sample_aspect->numerator, info.sample_aspect->denominator);
 }
 
-std::string matrix_of(const AVFrame& frame) {
-  switch (frame.colorspace) {
-    case AVCOL_SPC_RGB:
-    case AVCOL_SPC_UNSPECIFIED:
-    case AVCOL_SPC_RESERVED:
-      return "";
-    case AVCOL_SPC_BT470BG:
-    case AVCOL_SPC_SMPTE170M:
-      return "bt601";
-    case AVCOL_SPC_BT2020_NCL:
-      return "bt2020";
-    default:
-      const char* const name = av_color_space_name(frame.colorspace);
-      return name != nullptr ? name : "";
+// FFmpeg too numbers these after H.273.
+Colour colour_of(const AVFrame& frame) {
+  Colour colour;
+  if (frame.color_primaries != AVCOL_PRI_RESERVED0 && frame.color_primaries != AVCOL_PRI_RESERVED)
+    colour.primaries = static_cast<Primaries>(frame.color_primaries);
+  if (frame.color_trc != AVCOL_TRC_RESERVED0 && frame.color_trc != AVCOL_TRC_RESERVED)
+    colour.transfer = static_cast<Transfer>(frame.color_trc);
+  if (is_rgb(frame)) return colour;
+  if (frame.color_range == AVCOL_RANGE_MPEG) colour.range = Range::limited;
+  if (has_full_range(frame)) colour.range = Range::full;
+  if (frame.colorspace != AVCOL_SPC_RGB && frame.colorspace != AVCOL_SPC_RESERVED) {
+    colour.matrix =
+        frame.colorspace == AVCOL_SPC_BT470BG ? Matrix::bt601 : static_cast<Matrix>(frame.colorspace);
   }
+  return colour;
 }
 
 bool is_interlaced(const AVFrame& frame) {
@@ -116,14 +116,11 @@ SourceInfo describe_input(const Demuxer& demuxer, const AVFrame& first, const Wa
                   .format = planar_format_of(first),
                   .rare_chroma = rare_chroma_of(first),
                   .rgb = is_rgb(first),
-                  .full_range = has_full_range(first),
+                  .colour = colour_of(first),
                   .interlaced = is_interlaced(first),
-                  .matrix = is_rgb(first) ? "" : matrix_of(first),
                   .sample_aspect = Fraction::of(aspect.num, aspect.den),
                   .rate = rate_of(context, stream, first),
                   .bytes = origin.file ? origin.file->size() : std::nullopt};
-  if (first.color_trc == AVCOL_TRC_SMPTE2084) info.transfer = "pq";
-  if (first.color_trc == AVCOL_TRC_ARIB_STD_B67) info.transfer = "hlg";
   info.expected_frames = estimate_frames(context, stream, info.rate);
   // Other containers may only repeat the encoder's limit.
   if (info.container == "mov" && stream.codecpar->bit_rate > 0) info.bitrate = stream.codecpar->bit_rate;

@@ -99,9 +99,9 @@ class Scaler {
     }
     if (sws_init_context(context.get(), nullptr, nullptr) < 0) throw failure();
     if (is_rgb(from)) {
-      const int* const matrix = sws_getCoefficients(target.matrix == "bt709"    ? SWS_CS_ITU709
-                                                    : target.matrix == "bt2020" ? SWS_CS_BT2020
-                                                                                : SWS_CS_ITU601);
+      const int* const matrix = sws_getCoefficients(target.colour.matrix == Matrix::bt709    ? SWS_CS_ITU709
+                                                    : target.colour.matrix == Matrix::bt2020 ? SWS_CS_BT2020
+                                                                                             : SWS_CS_ITU601);
       constexpr int kUnchanged = 1 << 16;
       sws_setColorspaceDetails(context.get(), matrix, 1, matrix, to.full_range, 0, kUnchanged, kUnchanged);
     }
@@ -147,10 +147,10 @@ class ScalingConverter final : public Converter {
  public:
   ScalingConverter(const SourceInfo& source, PictureTarget target)
       : stored_(source.format),
-        full_range_(source.full_range),
+        full_range_(source.colour.is_full_range()),
         orientation_(source.orientation),
         target_(std::move(target)),
-        target_shape_(shape_of(target_.format, target_.full_range)) {}
+        target_shape_(shape_of(target_.format, target_.colour.is_full_range())) {}
 
   void convert(const Frame& frame, const WritablePicture& picture) const override {
     std::unique_ptr<Workshop> workshop = take_workshop();
@@ -183,7 +183,7 @@ class ScalingConverter final : public Converter {
     Format format = planar_format_of(stored);
     // Chroma that is halved in one direction only has no format on its side.
     if (orientation_.transposed && format.chroma == Chroma::yuv422) format.chroma = Chroma::yuv444;
-    const bool full_range = is_rgb(stored) ? target_.full_range : has_full_range(stored);
+    const bool full_range = is_rgb(stored) ? target_.colour.is_full_range() : has_full_range(stored);
     const Shape planar = shape_of(format, full_range);
     const Picture from =
         view_of(shape_of(stored) == planar ? stored : workshop.to_planar.scale(stored, planar, target_));

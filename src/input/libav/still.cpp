@@ -28,9 +28,12 @@ Owned<AVFrame> blank_frame(const Format& format, AVPixelFormat pixels) {
 
 // Players take untagged video for BT.709 from 720 lines up.
 int matrix_of(const PictureTarget& shape) {
-  if (shape.matrix == "bt2020") return SWS_CS_BT2020;
+  if (shape.colour.matrix == Matrix::bt2020) return SWS_CS_BT2020;
   const bool high_definition = shape.format.width >= 1280 || shape.format.height >= 720;
-  return shape.matrix == "bt709" || (shape.matrix.empty() && high_definition) ? SWS_CS_ITU709 : SWS_CS_ITU601;
+  return shape.colour.matrix == Matrix::bt709 ||
+                 (shape.colour.matrix == Matrix::unspecified && high_definition)
+             ? SWS_CS_ITU709
+             : SWS_CS_ITU601;
 }
 
 // The result has full range.
@@ -42,7 +45,8 @@ Owned<AVFrame> recolour(const AVFrame& from, const PictureTarget& shape, AVPixel
   if (!scaler) throw still_error(shape.format);
   const int* const matrix = sws_getCoefficients(matrix_of(shape));
   constexpr int kUnchanged = 1 << 16;
-  sws_setColorspaceDetails(scaler.get(), matrix, shape.full_range, matrix, 1, 0, kUnchanged, kUnchanged);
+  sws_setColorspaceDetails(scaler.get(), matrix, shape.colour.is_full_range(), matrix, 1, 0, kUnchanged,
+                           kUnchanged);
   sws_scale(scaler.get(), from.data, from.linesize, 0, from.height, to->data, to->linesize);
   return to;
 }
@@ -60,7 +64,7 @@ std::string encode_still(const Picture& picture, const PictureTarget& shape, Sti
   Owned<AVFrame> frame = recolour(*stored, shape, AV_PIX_FMT_RGB24);
   const bool jpeg = format == StillFormat::jpeg;
   if (jpeg)
-    frame = recolour(*frame, {.format = shape.format, .full_range = true, .matrix = "bt601"},
+    frame = recolour(*frame, {.format = shape.format, .colour = {Range::full, Matrix::bt601}},
                      AV_PIX_FMT_YUVJ444P);
 
   const AVCodec* const codec = avcodec_find_encoder(jpeg ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_PNG);
