@@ -34,6 +34,10 @@ SourceInfo describe(const InputFile& file, const PlanarLayout& layout, SourceInf
   return info;
 }
 
+Error shortened(const InputFile& file) {
+  return {ErrorKind::broken_input, fmt::format("{} became shorter while it was read", file.name())};
+}
+
 }  // namespace
 
 std::int64_t PlanarLayout::row_bytes(int plane) const {
@@ -69,18 +73,22 @@ Frame PlanarSource::next() {
   Frame frame{.time = info().rate ? static_cast<double>(frame_) / info().rate->value() : 0};
   if (info().bytes) {
     frame.load = [this, offset = *pixels](const WritablePicture& picture) {
-      if (read_picture(offset, picture)) return;
-      throw Error(ErrorKind::broken_input, fmt::format("{} became shorter while it was read", file_->name()));
+      if (!read_picture(offset, picture)) throw shortened(*file_);
+    };
+    frame.luma_rows = [this, offset = *pixels](int first, int count, std::byte* scratch) {
+      const WritablePlane rows{scratch, layout_.row_bytes(0), layout_.format.width, count};
+      if (!read_plane(offset + first * rows.stride, 0, rows)) throw shortened(*file_);
+      return readable(rows);
     };
   } else {
-    frame.load = read_ahead(*pixels);
+    read_ahead(*pixels, frame);
   }
   require_whole_frame(*pixels);
   return frame;
 }
 
 // A pipe gives its bytes once and in order, so they wait in memory.
-PictureLoader PlanarSource::read_ahead(std::int64_t pixels) {
+void PlanarSource::read_ahead(std::int64_t pixels, Frame& frame) {
   std::unique_ptr<PictureBuffer> buffer;
   if (const std::scoped_lock lock(spare_->mutex); !spare_->buffers.empty()) {
     buffer = std::move(spare_->buffers.back());
@@ -92,7 +100,10 @@ PictureLoader PlanarSource::read_ahead(std::int64_t pixels) {
     const std::scoped_lock lock(spare->mutex);
     spare->buffers.emplace_back(used);
   });
-  return [held](const WritablePicture& picture) {
+  frame.luma_rows = [luma = held->view()[0]](int first, int count, std::byte* /*scratch*/) {
+    return Plane{luma.row<std::byte>(first), luma.stride, luma.width, count};
+  };
+  frame.load = [held](const WritablePicture& picture) {
     copy_planes(held->view(), picture, held->format().sample_bytes());
   };
 }

@@ -37,7 +37,7 @@ class PlanarSource : public Source {
   virtual std::optional<std::int64_t> find_pixels(std::int64_t offset) = 0;
 
   void require_whole_frame(std::int64_t pixels);
-  PictureLoader read_ahead(std::int64_t pixels);
+  void read_ahead(std::int64_t pixels, Frame& frame);
   bool read_picture(std::int64_t pixels, const WritablePicture& picture);
   bool read_plane(std::int64_t offset, int plane, const WritablePlane& target);
 

@@ -12,11 +12,14 @@ namespace acuity {
 // Fills the planes that have data, and passes over the others. Chroma of an odd size may be rounded either
 // way.
 using PictureLoader = std::function<void(const WritablePicture&)>;
+// Rows of luma. They may be put into `scratch`, which has room for them packed.
+using RowReader = std::function<Plane(int first, int count, std::byte* scratch)>;
 using WarningSink = std::function<void(const std::string&)>;
 
 // Any thread may use a frame, any number of times, while its source lives. A Converter reads both kinds.
 struct Frame {
   PictureLoader load;                   // of raw and Y4M; throws ErrorKind::broken_input
+  RowReader luma_rows;                  // likewise
   std::shared_ptr<const void> decoded;  // otherwise an AVFrame
   double time = 0;                      // in seconds, rising; meaningful if the source has a rate
 
@@ -48,10 +51,14 @@ class Source {
   SourceInfo info_;
 };
 
+// libavfilter's ways from fields to frames. Those that end in `field` give a frame for each field.
+enum class Deinterlace { off, yadif, yadif_field, bwdif, bwdif_field, telecine };
+
 struct OpenOptions {
   std::optional<Format> raw_format;    // of an input that its content shows to be nothing else
   std::vector<std::string> protocols;  // FFmpeg's, such as "https", beyond local files and pipes
   int decoder_threads = 0;             // for each input; 0 follows the cores
+  std::optional<int> stream;           // among the video streams, from 0; by default the main one
 };
 
 }  // namespace acuity
