@@ -2,20 +2,25 @@
 
 import csv
 import fcntl
+import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
+import urllib.error
+import urllib.request
 from pathlib import Path
 
 import acuity
+import dask.config
 import pytest
 from acuity.batch import Job, run
 from acuity.batch.cluster import local_cluster
 from acuity.batch.shares import own_share
 from clips import bits_of, make_clip, write_pair, write_y4m
-from distributed import WorkerPlugin
+from distributed import Client, Security, WorkerPlugin
 
 pytestmark = pytest.mark.filterwarnings("ignore::acuity.AcuityWarning")
 
@@ -37,10 +42,14 @@ def client(cluster):
 
 @pytest.fixture
 def spy(client, tmp_path):
-    """Notes each range that a worker scores. Also kills a worker within its Nth range, or over one file."""
+    """Notes each range that a worker scores. Also kills a worker within its Nth range, or over one file.
+
+    With `bad_gpu`, whatever is not asked of the CPU fails. With `endless`, a range never ends.
+    """
 
     class Spy(WorkerPlugin):
-        def __init__(self, kill_in_range, fatal_file):
+        def __init__(self, kill_in_range, fatal_file, bad_gpu, endless):
+            self.bad_gpu, self.endless = bad_gpu, endless
             self.folder, self.kill_in_range, self.fatal_file = tmp_path, kill_in_range, fatal_file
 
         def setup(self, worker):
@@ -58,6 +67,12 @@ def spy(client, tmp_path):
             with open(self.folder / "scored", "a") as notes:
                 print(os.getpid(), flags[-1], *(Path(file).stem for file in files[1:]), file=notes)
             started = len((self.folder / "scored").read_text().splitlines())
+            if self.bad_gpu and "--backend=cpu" not in flags:
+                with open(self.folder / "gpu", "a") as notes:
+                    print(os.getpid(), file=notes)
+                raise acuity.DeviceError("the device was lost")
+            while self.endless and not (self.folder / "enough").exists():
+                self.original(files, flags, report)
             fatal = str(self.fatal_file) in files
             if self.kill_in_range and started >= self.kill_in_range:
                 try:
@@ -72,12 +87,13 @@ def spy(client, tmp_path):
 
             return self.original(files, flags, die if fatal else report)
 
-    def start(kill_in_range=None, fatal_file=None):
-        client.register_plugin(Spy(kill_in_range, fatal_file), name="spy")
+    def start(kill_in_range=None, fatal_file=None, bad_gpu=False, endless=False):
+        client.register_plugin(Spy(kill_in_range, fatal_file, bad_gpu, endless), name="spy")
         (tmp_path / "scored").write_text("")
         return lambda: [line.split() for line in (tmp_path / "scored").read_text().splitlines()]
 
     yield start
+    (tmp_path / "enough").touch()
     client.wait_for_workers(2, timeout=120)
     client.unregister_worker_plugin("spy")
 
@@ -104,7 +120,17 @@ def test_a_killed_worker_changes_no_score(client, spy, tmp_path):
     scored = spy(kill_in_range=3)
     jobs = write_ladder(tmp_path, frames=60)
     workers_before = set(client.run(os.getpid).values())
-    summary = run(jobs, tmp_path / "out", scheduler=client.scheduler.address, range_frames=10, **OPTIONS)
+    keys = client.security.get_tls_config_for_role("client")
+    with dask.config.set(
+        {
+            "distributed.comm.tls": {
+                **dask.config.get("distributed.comm.tls"),
+                "ca-file": keys["ca_file"],
+                "client": keys,
+            }
+        }
+    ):
+        summary = run(jobs, tmp_path / "out", scheduler=client.scheduler.address, range_frames=10, **OPTIONS)
 
     for job, outcome in zip(jobs, summary.outcomes, strict=True):
         assert_single_run(job, outcome)
@@ -154,15 +180,10 @@ def test_an_interrupted_run_keeps_its_ranges(client, spy, tmp_path):
     job = write_ladder(tmp_path)[0]
     settings = {"scheduler": client, "range_frames": 5, **OPTIONS}
 
-    def interrupt(done, total):
-        if len(list(tmp_path.glob("out/state/*/*.jsonl"))) == 4:
-            raise KeyboardInterrupt
-
     with pytest.raises(KeyboardInterrupt):
-        run([job], tmp_path / "out", progress=interrupt, **settings)
+        run([job], tmp_path / "out", progress=interrupt_at(tmp_path / "out", 4), **settings)
     assert "unfinished" in (tmp_path / "out/summary.csv").read_text()
-    while any(client.run(lambda dask_worker: len(dask_worker.state.tasks)).values()):
-        time.sleep(0.01)
+    wait_until_idle(client)
     before = len(scored())
     assert_single_run(job, run([job], tmp_path / "out", **settings).outcomes[0])
     assert len(scored()) - before == 2
@@ -221,6 +242,172 @@ def test_two_batches_do_not_share_a_folder(pair, tmp_path):
         fcntl.flock(lock, fcntl.LOCK_EX)
         with pytest.raises(acuity.OutputError, match="another batch"):
             run([Job(*pair)], tmp_path / "out")
+
+
+def test_the_local_cluster_is_private(client):
+    # The worker that replaces a lost one must be as private as the first.
+    client.cluster.scale(1)
+    client.sync(client.cluster._correct_state)
+    client.cluster.scale(2)
+    client.wait_for_workers(2, timeout=120)
+    assert all(address.startswith("tls://127.0.0.1:") for address in client.nthreads())
+    address = client.scheduler.address
+    for scheme, security in (("tcp", Security()), ("tls", Security.temporary())):
+        with pytest.raises(OSError):
+            Client(scheme + address[3:], security=security, timeout=1, set_as_default=False).close()
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    scheduler_port = client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.http_server.port)
+    worker_ports = client.run(lambda dask_worker: dask_worker.http_server.port).values()
+    for port in (scheduler_port, *worker_ports):
+        for page in ("health", "json/identity.json", "info/main/workers.html", "metrics"):
+            with pytest.raises(urllib.error.HTTPError, match="404"):
+                direct.open(f"http://127.0.0.1:{port}/{page}", timeout=30)
+
+
+def interrupt_at(folder, pieces):
+    def interrupt(done, total):
+        if len(list(folder.glob("state/*.pieces/*.jsonl"))) >= pieces:
+            raise KeyboardInterrupt
+
+    return interrupt
+
+
+def wait_until_idle(client):
+    deadline = time.monotonic() + 60
+    while any(client.run(lambda dask_worker: len(dask_worker.state.tasks)).values()):
+        assert time.monotonic() < deadline, "a task is still running"
+        time.sleep(0.02)
+
+
+def test_a_worker_whose_gpu_fails_goes_on_with_its_cpu(client, spy, tmp_path):
+    spy(bad_gpu=True)
+    jobs = write_ladder(tmp_path)
+    options = {**OPTIONS, "backend": "cuda", "device": 1}
+    summary = run(jobs, tmp_path / "out", scheduler=client, range_frames=5, **options)
+    for job, outcome in zip(jobs, summary.outcomes, strict=True):
+        assert outcome.status == "ok"
+        assert bits_of(acuity.load(outcome.log)) == bits_of(
+            acuity.score(job.reference, job.distorted, **OPTIONS)
+        )
+        assert "scored on the CPU" in outcome.warnings[-1]
+        assert "the device was lost" in outcome.warnings[-1]
+    tries = (tmp_path / "gpu").read_text().split()
+    assert len(tries) == len(set(tries))
+
+
+def test_a_cancelled_task_stops(client, spy, tmp_path, monkeypatch):
+    scored = spy(endless=True)
+    submit = client.submit
+
+    def note_and_submit(function, *arguments, **options):
+        future = submit(function, *arguments, **options)
+        started.append(function.__name__ == "score_range")
+        return future
+
+    def interrupt(done, total):
+        while any(started):
+            if scored():
+                raise KeyboardInterrupt
+            time.sleep(0.02)
+
+    started = []
+    monkeypatch.setattr(client, "submit", note_and_submit)
+    with pytest.raises(KeyboardInterrupt):
+        run(write_ladder(tmp_path, 4), tmp_path / "out", scheduler=client, progress=interrupt, **OPTIONS)
+    wait_until_idle(client)
+
+
+def test_stored_pieces_that_cannot_be_joined_are_scored_again(client, tmp_path):
+    job, other = write_ladder(tmp_path)
+    out = tmp_path / "out"
+    settings = {"scheduler": client, "range_frames": 10, **OPTIONS}
+    with pytest.raises(KeyboardInterrupt):
+        run([job], out, progress=interrupt_at(out, 2), **settings)
+    foreign, damaged = out.glob("state/*.pieces/*.jsonl")
+    acuity.score(other.reference, other.distorted, frames=(0, 10), **OPTIONS).save(tmp_path / "other.jsonl")
+    (tmp_path / "other.jsonl").replace(foreign)
+    damaged.write_bytes(b"{")
+    assert_single_run(job, run([job], out, **settings).outcomes[0])
+
+
+def test_a_summary_has_the_range_conversions_of_one_ffmpeg(client, tmp_path, monkeypatch):
+    limited = write_ladder(tmp_path, frames=2)[0]
+    full = [Job(limited.reference, tmp_path / f"full{n}.mkv", f"full{n}") for n in range(2)]
+    for job in full:
+        flags = ["-i", limited.distorted, "-pix_fmt", "yuvj420p", "-c:v", "mjpeg", job.distorted]
+        subprocess.run(["ffmpeg", "-v", "error", *flags], check=True)
+
+    def batch(jobs, *versions):
+        """The versions that the full-range jobs seem to have met."""
+
+        def details(result):
+            real = json.loads(result._scores.details())
+            version = versions[-1 if real["distorted"]["path"].endswith("full1.mkv") else 0]
+            return {**real, "libraries": {"libswscale": version}}
+
+        monkeypatch.setattr(acuity.Result, "details", property(details))
+        outcomes = run(jobs, tmp_path / "out", scheduler=client, **OPTIONS).outcomes
+        return ["skipped" if outcome.skipped else outcome.status for outcome in outcomes]
+
+    assert batch([limited, full[0]], "6.7.100") == ["ok", "ok"]
+    assert batch([limited, *full], "9.1.100") == ["skipped", "ok", "ok"]
+    os.utime(full[1].distorted, (1, 1))
+    assert batch([limited, *full], "9.5.100") == ["skipped", "skipped", "ok"]
+    for job in full:
+        os.utime(job.distorted, (2, 2))
+    assert sorted(batch(full, "6.7.100", "9.1.100")) == ["failed", "ok"]
+
+
+def test_secrets_of_addresses_stay_out_of_the_output(client, pair, tmp_path, request):
+    closed = socket.socket()
+    closed.bind(("127.0.0.1", 0))
+    request.addfinalizer(closed.close)
+    host = f"127.0.0.1:{closed.getsockname()[1]}"
+    addresses = [f"https://ann:hunter2@{host}/up?id={n}&token=a b.s3cret" for n in (1, 2)]
+    jobs = [Job(pair[0], address, notes={"from": address}) for address in addresses]
+    summary = run([*jobs, Job(addresses[0], pair[1])], tmp_path / "out", scheduler=client, **OPTIONS)
+    assert len(summary.failed) == 3
+    assert summary.outcomes[0].distorted == f"https://{host}/up"
+    with pytest.raises(acuity.UsageError) as mistake:
+        run([Job(pair[0], addresses[0], name=addresses[0])] * 2, tmp_path / "out", scheduler=client)
+    files = list((tmp_path / "out").rglob("*"))
+    told = repr([summary, mistake.value, files, [file.read_bytes() for file in files if file.is_file()]])
+    assert not [secret for secret in ("hunter2", "token", "s3cret") if secret in told]
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "logs/up.json", "state/up.json"])
+@pytest.mark.parametrize(
+    "content", [b"name,reference,distorted,status\r\n", b'{"frames": []}', b"YUV4MPEG2 W2"]
+)
+def test_a_foreign_file_is_not_replaced(client, pair, tmp_path, name, content):
+    path = tmp_path / "out" / name
+    path.parent.mkdir(parents=True)
+    path.write_bytes(content)
+    with pytest.raises(acuity.OutputError, match=f"{name}' was not written by a batch"):
+        run([Job(*pair, name="up")], tmp_path / "out", scheduler=client, **OPTIONS)
+    assert path.read_bytes() == content
+
+
+def test_a_log_that_only_the_summary_lists_is_replaced(client, pair, tmp_path):
+    job = Job(*pair, name="up")
+    run([job], tmp_path / "out", scheduler=client, **OPTIONS)
+    (tmp_path / "out/state/up.json").unlink()
+    assert_single_run(job, run([job], tmp_path / "out", scheduler=client, **OPTIONS).outcomes[0])
+
+
+def test_the_next_run_clears_what_a_killed_one_left(client, pair, tmp_path):
+    out = tmp_path / "out"
+    program = """if __name__ == "__main__":
+        import os, sys
+        from acuity import batch
+        os.fsync = lambda descriptor: os.killpg(0, 9)
+        batch.run([batch.Job(*sys.argv[1:3], name="killed")], sys.argv[3], workers=1, backend="cpu")"""
+    killed = subprocess.run([sys.executable, "-c", program, *pair, out], start_new_session=True)
+    assert killed.returncode == -signal.SIGKILL
+    assert any("tmp" in str(path.relative_to(out)) for path in out.rglob("*"))
+    run([Job(*pair, name="up")], out, scheduler=client, **OPTIONS)
+    left = {str(path.relative_to(out)) for path in out.rglob("*")}
+    assert not [path for path in left if "tmp" in path]
 
 
 def test_the_command_starts_a_cluster_of_its_own(tmp_path):

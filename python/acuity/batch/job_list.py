@@ -10,6 +10,7 @@ import warnings
 from pathlib import Path
 from typing import Any, cast
 
+from acuity.batch.addresses import is_address
 from acuity.batch.jobs import Job, JobListError, locate, locate_models, refuse
 from acuity.errors import AcuityWarning
 from acuity.options import FilePath, Options
@@ -93,7 +94,9 @@ def _whole_number(column: str, cell: str) -> int:
 def _to_job(names: list[str], row: list[str], number: int, folder: Path) -> Job:
     for index, cell in enumerate(row):
         if cell and (index >= len(names) or not names[index]):
-            raise ValueError(f"'{cell}' has no heading; a cell that holds the delimiter needs quotes")
+            # It may be the rest of an address's token.
+            which = f"cell {index + 1}" if any(map(is_address, row)) else f"'{cell}'"
+            raise ValueError(f"{which} has no heading; a cell that holds the delimiter needs quotes")
     cells = dict(zip(names, row + [""] * len(names), strict=False))
     for column in _FILES:
         if not cells[column]:

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import Any
 
 from acuity import _native
+from acuity.batch.addresses import hide_secrets, is_address, shown, without_login
 from acuity.errors import AcuityError, UsageError
 from acuity.options import FilePath, Options, is_model_file, to_arguments, to_flags
 
@@ -29,7 +30,7 @@ def refuse(mistakes: Sequence[str]) -> None:
         return
     hidden = len(mistakes) - _MOST_MISTAKES_SHOWN
     more = [f"and {hidden} more"] if hidden > 0 else []
-    raise JobListError("\n".join([*mistakes[:_MOST_MISTAKES_SHOWN], *more]))
+    raise JobListError(hide_secrets("\n".join([*mistakes[:_MOST_MISTAKES_SHOWN], *more])))
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,9 @@ class Job:
     """In the job list, for messages."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Rung:
-    """A job that has been checked, with absolute paths."""
+    """A job that has been checked, with absolute paths. Dask prints those of a failed task, hence no repr."""
 
     job: Job
     name: str
@@ -68,7 +69,7 @@ def digest(*parts: object) -> str:
 def locate(path: FilePath, folder: FilePath = "") -> str:
     """An absolute path, since workers have other working folders. An address stays as it is."""
     text = os.fspath(path)
-    if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", text):
+    if is_address(text):
         return text
     return os.fspath(PurePath(os.getcwd(), folder, os.path.expanduser(text)))
 
@@ -105,8 +106,8 @@ def _to_rung(job: Job, defaults: Mapping[str, Any], model_sums: dict[tuple[str, 
     scoring_flags = to_flags({**options, **dict.fromkeys(_PROCESSOR_OPTIONS)})
     reference, distorted = locate(job.reference), locate(job.distorted)
     to_arguments((), (reference, distorted))  # refuses what cannot be a path
-    tag = digest(reference, distorted, scoring_flags)[:8]
-    name = _file_name(job.name) if job.name else f"{_file_name(PurePath(distorted).stem)}-{tag}"
+    tag = digest(without_login(reference), without_login(distorted), scoring_flags)[:8]
+    name = _file_name(shown(job.name)) if job.name else f"{_file_name(PurePath(shown(distorted)).stem)}-{tag}"
     return Rung(job, name, reference, distorted, flags, digest(scoring_flags, model_sums[flags]))
 
 
@@ -125,7 +126,9 @@ def check_jobs(jobs: Iterable[Job], defaults: Mapping[str, Any]) -> list[Rung]:
         try:
             rung = _to_rung(job, defaults, model_sums)
         except AcuityError as error:
-            mistakes.append(f"{place}: {error}")
+            mistakes.append(
+                hide_secrets(f"{place}: {error}", os.fspath(job.reference), os.fspath(job.distorted))
+            )
             continue
         # Some file systems ignore case.
         earlier = places.setdefault(rung.name.casefold(), place)

@@ -2,13 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from acuity.batch.addresses import hide_secrets
 from acuity.batch.jobs import Rung
-from acuity.batch.ranges import FrameRange, Piece, join
-from acuity.batch.store import Store, replace_file
+from acuity.batch.ranges import WHOLE_CLIP, FrameRange, Piece, join
+from acuity.batch.store import Store
 from acuity.batch.summary import Outcome, figures_of
 from acuity.batch.tasks import Plan
 from acuity.errors import InputError
+from acuity.result import Result
+
+
+def _range_converter(result: Result) -> str | None:
+    """What took a video from full to limited range, if anything did. Major versions round differently."""
+    version = result.details.get("libraries", {}).get("libswscale")
+    converted = any(step["kind"] == "range" for step in result.details["conversions"])
+    return f"libswscale {version.partition('.')[0]}" if converted and version else None
 
 
 @dataclass
@@ -16,6 +26,8 @@ class _OpenJob:
     identity: str | None
     ranges: list[FrameRange]
     missing: set[FrameRange]
+    inherited: set[FrameRange] = field(default_factory=set)
+    """The ranges that an earlier run has stored."""
     held: dict[FrameRange, Piece] = field(default_factory=dict)
     """The pieces that are not on disk: failed ones, and the last to come in."""
 
@@ -24,9 +36,11 @@ class Ledger:
     def __init__(self, rungs: Sequence[Rung], store: Store) -> None:
         self.outcomes = {rung.name: Outcome.unfinished(rung) for rung in rungs}
         self.ended = 0
+        self._rungs = {rung.name: rung for rung in rungs}
         self._store = store
         self._records = {rung.name: store.record(rung.name) for rung in rungs}
         self._open: dict[str, _OpenJob] = {}
+        self._converter: str | None = None
 
     def finished_identities(self, ladder: Sequence[Rung]) -> dict[str, str | None]:
         return {rung.name: self._records[rung.name].get("identity") for rung in ladder}
@@ -41,43 +55,81 @@ class Ledger:
                 self._end(name, skipped=True, figures=record["figures"], warnings=record["warnings"])
                 continue
             ranges = plan.ranges[name]
-            missing = [r for r in ranges if not self._store.piece_path(name, identity, r).exists()] or ranges[
-                -1:
-            ]
-            self._open[name] = _OpenJob(identity, ranges, set(missing))
+            missing = [r for r in ranges if not self._store.has_piece(name, identity, r)] or ranges[-1:]
+            self._open[name] = _OpenJob(identity, ranges, set(missing), set(ranges) - set(missing))
             for frames in missing:
                 needs.setdefault(frames, []).append(rung)
         return needs
 
-    def add(self, name: str, frames: FrameRange, piece: Piece) -> None:
+    def add(self, name: str, frames: FrameRange, piece: Piece) -> list[FrameRange]:
+        """Returns the ranges that have to be scored once more."""
         job = self._open[name]
         job.missing.remove(frames)
         if job.missing and piece.lines and not piece.error:
-            replace_file(self._store.piece_path(name, job.identity, frames), piece.lines)
+            self._store.keep_piece(name, job.identity, frames, piece)
         else:
             job.held[frames] = piece
-        if not job.missing:
-            self._complete(name, self._open.pop(name))
-
-    def _complete(self, name: str, job: _OpenJob) -> None:
-        paths = {frames: self._store.piece_path(name, job.identity, frames) for frames in job.ranges}
+        if job.missing:
+            return []
         try:
-            result, error = join([job.held.get(r) or Piece(path.read_bytes()) for r, path in paths.items()])
-        except (InputError, OSError) as refusal:
-            # A file has changed meanwhile, or a stored piece is damaged. The next run starts afresh.
-            self._store.drop_pieces(name)
-            result, error = None, str(refusal)
-        if result is None:
-            self._end(name, status="failed", error=error, log=None)
-            return
+            pieces = [job.held.get(r) or self._store.piece(name, job.identity, r) for r in job.ranges]
+            result, error = join(pieces)
+        except (InputError, OSError, ValueError) as refusal:
+            # A stored piece is damaged or from another FFmpeg, or a file has changed meanwhile.
+            if again := self._start_over(name, job):
+                return again
+            pieces, result, error = [], None, str(refusal)
+        self._complete(name, result, error, [piece.warning for piece in pieces if piece.warning])
+        return []
 
-        self._store.drop_record(name)
-        result.save(self._store.log_path(name))
-        facts = {"figures": figures_of(result), "warnings": result.warnings}
-        if error:
-            self._end(name, status="failed", error=error, **facts)
+    def reopen_outdated(self) -> list[Rung]:
+        """The skipped jobs whose range another FFmpeg converted than that of the rest."""
+        skipped = [name for name, outcome in self.outcomes.items() if outcome.skipped]
+        converters = {name: c for name in skipped if (c := self._records[name].get("range_converter"))}
+        if len({self._converter, *converters.values()} - {None}) < 2:
+            return []
+        outdated = [self._rungs[name] for name, c in converters.items() if c != self._converter]
+        for rung in outdated:
+            self._records[rung.name] = {}
+            self.outcomes[rung.name] = Outcome.unfinished(rung)
+        self.ended -= len(outdated)
+        return outdated
+
+    def _start_over(self, name: str, job: _OpenJob) -> list[FrameRange]:
+        """First with the ranges of earlier runs, and then with the clip in one piece."""
+        if job.inherited:
+            job.missing, job.inherited = job.inherited, set()
+        elif len(job.ranges) > 1:
+            self._store.drop_pieces(name)
+            job.ranges, job.missing, job.held = [WHOLE_CLIP], {WHOLE_CLIP}, {}
+        return [frames for frames in job.ranges if frames in job.missing]
+
+    def _complete(self, name: str, result: Result | None, error: str | None, warnings: list[str]) -> None:
+        job, rung = self._open.pop(name), self._rungs[name]
+        converter = _range_converter(result) if result is not None else None
+        self._converter = self._converter or converter
+        if converter and converter != self._converter:
+            self._store.drop_pieces(name)
+            result = None
+            error = (
+                f"its range was converted by {converter}, and that of other jobs by {self._converter}, "
+                "which gives other scores; install the same FFmpeg for every worker"
+            )
+
+        def told(message: str) -> str:
+            return hide_secrets(message, rung.reference, rung.distorted)
+
+        warnings = [*(result.warnings if result is not None else []), *dict.fromkeys(warnings)]
+        facts: dict[str, Any] = {"warnings": list(map(told, warnings))}
+        if result is None:
+            self._end(name, status="failed", error=told(error or ""), log=None, **facts)
             return
-        self._store.keep_record(name, identity=job.identity, **facts)
+        self._store.keep_log(name, result)
+        facts["figures"] = figures_of(result)
+        if error:
+            self._end(name, status="failed", error=told(error), **facts)
+            return
+        self._store.keep_record(name, identity=job.identity, range_converter=converter, **facts)
         self._store.drop_pieces(name)
         self._end(name, **facts)
 

@@ -45,12 +45,14 @@ class Piece:
     lines: bytes | None = None
     """JSON Lines, which keep every bit. None if there are no scores."""
     error: str | None = None
+    warning: str | None = None
+    """Of the worker, beside those in the lines."""
 
     @staticmethod
-    def of(result: Result) -> "Piece":
+    def of(result: Result, warning: str | None = None) -> "Piece":
         error = result.error
         lines = result._scores.as_jsonl() if result.frame_count or not error else None
-        return Piece(lines, str(error) if error else None)
+        return Piece(lines, str(error) if error else None, warning)
 
 
 def join(pieces: Sequence[Piece]) -> tuple[Result | None, str | None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import uuid
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -12,7 +13,7 @@ from acuity.batch.job_list import read_jobs
 from acuity.batch.jobs import Job, Rung, check_jobs, form_ladders
 from acuity.batch.ledger import Ledger
 from acuity.batch.ranges import WHOLE_CLIP, FrameRange, Piece
-from acuity.batch.store import Store, replace_file
+from acuity.batch.store import Store
 from acuity.batch.summary import Summary
 from acuity.batch.tasks import Plan, plan_ladder, score_range
 from acuity.errors import ClusterError, UsageError
@@ -54,14 +55,21 @@ def run(
         jobs = read_jobs(jobs)
     rungs = check_jobs(jobs, options)
 
-    with store.opened(), connected(scheduler, workers, options.get("backend") or "auto") as client:
+    backend = options.get("backend") or "auto"
+    with (
+        store.opened(rung.name for rung in rungs),
+        connected(scheduler, workers, backend, store.scratch) as client,
+    ):
         ledger = Ledger(rungs, store)
         try:
             with reporting(progress, unit="job") as report:
-                _Dispatch(client, ledger, range_frames).run(form_ladders(rungs), report)
+                dispatch = _Dispatch(client, ledger, range_frames)
+                dispatch.run(form_ladders(rungs), report)
+                if outdated := ledger.reopen_outdated():
+                    dispatch.run(form_ladders(outdated), report)
         finally:
             summary = Summary(list(ledger.outcomes.values()), store.summary_path)
-            replace_file(summary.path, summary.as_csv())
+            store.keep_summary(summary.as_csv())
     return summary
 
 
@@ -84,6 +92,7 @@ class _Dispatch:
         from distributed import as_completed
 
         self._client = client
+        self._batch = uuid.uuid4().hex
         self._ledger = ledger
         self._range_frames = range_frames
         self._completed = as_completed(loop=client.loop)
@@ -107,7 +116,7 @@ class _Dispatch:
                 self._client.cancel(list(self._tasks))
 
     def _submit(self, task: _Task) -> None:
-        call: tuple[Any, ...] = (score_range, task.rungs, task.frames)
+        call: tuple[Any, ...] = (score_range, task.rungs, task.frames, self._batch)
         if task.frames is None:
             call = (plan_ladder, task.rungs, self._ledger.finished_identities(task.rungs), self._range_frames)
         future = self._client.submit(*call, pure=False, priority=task.priority, retries=_RETRIES)
@@ -133,4 +142,5 @@ class _Dispatch:
             self._suspects.append(task._replace(runs_alone=True))
         else:
             for rung, piece in zip(task.rungs, value or [Piece(error=failure)], strict=True):
-                self._ledger.add(rung.name, task.frames, piece)
+                for frames in self._ledger.add(rung.name, task.frames, piece):
+                    self._submit(_Task(task.priority, [rung], frames))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from acuity.batch.addresses import hide_secrets_of, shown
 from acuity.batch.jobs import Rung
 from acuity.result import Result
 
@@ -51,7 +52,12 @@ class Outcome:
 
     @staticmethod
     def unfinished(rung: Rung) -> Outcome:
-        return Outcome(rung.name, rung.reference, rung.distorted, dict(rung.job.notes))
+        files = (rung.reference, rung.distorted)
+        notes = {
+            heading: hide_secrets_of(note, *files) if isinstance(note, str) else note
+            for heading, note in rung.job.notes.items()
+        }
+        return Outcome(rung.name, shown(rung.reference), shown(rung.distorted), notes)
 
 
 def as_text(cell: Cell) -> Cell:

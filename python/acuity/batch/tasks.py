@@ -1,19 +1,26 @@
 """What workers do. A bad file is an outcome here, not an exception, since trying again would not mend it."""
 
 import os
+import platform
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from acuity import _native
+from acuity.batch.addresses import is_address
+from acuity.batch.cancelling import stop_if_cancelled
 from acuity.batch.jobs import Rung, digest
 from acuity.batch.ranges import WHOLE_CLIP, FrameRange, Piece, cut, frames_in_a_range
 from acuity.batch.shares import own_share
-from acuity.errors import AcuityError
+from acuity.errors import AcuityError, DeviceError
 from acuity.options import to_arguments, to_bytes, to_flags
+from acuity.result import Result
 from acuity.scoring import score_files
 
 # The engine pairs by time beyond 0.2%. This errs towards not cutting.
 _SAME_RATE = 0.0019
+
+# Why, by batch and GPU. A later batch tries it again, since it may only have been out of memory.
+_gpu_failures: dict[tuple[str, ...], str] = {}
 
 
 @dataclass
@@ -46,6 +53,7 @@ def _cut_ladder(rungs: Sequence[Rung], range_frames: int | None) -> dict[str, li
         return {}
 
     def probe(path: str, *, exactly: bool) -> tuple[int, float, int]:
+        stop_if_cancelled()
         return _native.probe_reference(to_arguments(flags, (path, path)), exactly)
 
     def length(path: str, skip_flag: str) -> int:
@@ -90,17 +98,51 @@ def plan_ladder(rungs: Sequence[Rung], finished: Mapping[str, str | None], range
     return plan
 
 
-def score_range(rungs: Sequence[Rung], frames: FrameRange) -> list[Piece]:
-    """A piece for each rung."""
-    flags = rungs[0].flags
+def _score(rungs: Sequence[Rung], flags: Sequence[str]) -> Sequence[Result | AcuityError]:
     files = [rungs[0].reference, *(rung.distorted for rung in rungs)]
-    chooses_gpu = _flag_value(flags, "device", "") == ""
     try:
-        with own_share(_flag_value(flags, "backend", "auto") if chooses_gpu else None) as share:
-            # The last of a repeated flag wins: the job's threads over the share's, and its GPU over "auto".
-            threads = to_flags({"threads": share.threads})
-            gpu = to_flags({"backend": share.gpu.backend, "device": share.gpu.index}) if share.gpu else []
-            all_flags = [*threads, *flags, *gpu, *to_flags({"frames": frames})]
-            return [Piece.of(result) for result in score_files(files, all_flags, lambda done, total: None)]
+        return score_files(files, flags, lambda done, total: stop_if_cancelled())
     except AcuityError as error:
-        return [Piece(error=str(error))] * len(rungs)
+        return [error] * len(rungs)
+
+
+def _device_error(outcome: Result | AcuityError) -> str | None:
+    error = outcome.error if isinstance(outcome, Result) else outcome
+    return str(error) if isinstance(error, DeviceError) else None
+
+
+def _to_piece(outcome: Result | AcuityError, warning: str | None = None) -> Piece:
+    return Piece.of(outcome, warning) if isinstance(outcome, Result) else Piece(None, str(outcome), warning)
+
+
+def _can_be_read_again(rung: Rung) -> bool:
+    return all(os.path.isfile(path) or is_address(path) for path in (rung.reference, rung.distorted))
+
+
+def score_range(rungs: Sequence[Rung], frames: FrameRange, batch: str = "") -> list[Piece]:
+    """A piece for each rung.
+
+    If the GPU fails, the CPU takes over for the rest of the `batch`. A worker that only reported the failure
+    would be the first to ask for more, and so fail the whole queue.
+    """
+    flags = rungs[0].flags
+    backend, device = _flag_value(flags, "backend", "auto"), _flag_value(flags, "device", "")
+    with own_share(None if device else backend) as share:
+        # The last of a repeated flag wins: the job's threads over the share's, and its GPU over "auto".
+        flags = (*to_flags({"threads": share.threads}), *flags)
+        gpu = to_flags({"backend": share.gpu.backend, "device": share.gpu.index}) if share.gpu else []
+        part = to_flags({"frames": frames})
+        key = (batch, *(gpu or (backend, device)))
+        pieces: dict[str, Piece] = {}
+        if key not in _gpu_failures:
+            for rung, outcome in zip(rungs, _score(rungs, [*flags, *gpu, *part]), strict=True):
+                failure = _device_error(outcome) if backend != "cpu" else None
+                if failure:
+                    _gpu_failures[key] = failure
+                if not (failure and _can_be_read_again(rung)):
+                    pieces[rung.name] = _to_piece(outcome)
+        if rest := [rung for rung in rungs if rung.name not in pieces]:
+            warning = f"scored on the CPU, since the GPU of {platform.node()} failed: {_gpu_failures[key]}"
+            outcomes = _score(rest, [*flags, *to_flags({"backend": "cpu", "device": 0}), *part])
+            pieces |= {rung.name: _to_piece(o, warning) for rung, o in zip(rest, outcomes, strict=True)}
+    return [pieces[rung.name] for rung in rungs]
