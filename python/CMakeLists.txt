@@ -16,7 +16,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 # From Python 3.12 on, one wheel serves every later version.
 nanobind_add_module(_native STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
-  native/files.cpp native/module.cpp native/planes.cpp native/scorer.cpp native/scores.cpp native/values.cpp)
+  native/files.cpp native/module.cpp native/planes.cpp native/request.cpp native/scorer.cpp
+  native/scores.cpp native/values.cpp)
 # nanobind's own code is not held to our warnings, and is off the hot path.
 get_target_property(nanobind_library _native LINK_LIBRARIES)
 target_compile_options(${nanobind_library} PRIVATE -w -O1)

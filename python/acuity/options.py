@@ -1,4 +1,4 @@
-"""Turns keyword arguments into the command's flags, so that one parser decides what both mean."""
+"""Turns keyword arguments into a request. The engine's table of flags decides what they mean."""
 
 import difflib
 import numbers
@@ -7,10 +7,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any, TypedDict
 
+from acuity import _native
 from acuity.errors import UsageError
 
 FilePath = str | os.PathLike[str]
 FeatureOptions = Mapping[str, bool | int | float | str]
+# A flag's name, and its value as text. A switch has none.
+Flag = tuple[str, str | None]
 
 
 class ArrayOptions(TypedDict, total=False):
@@ -48,7 +51,6 @@ class Options(ArrayOptions, total=False):
     allow_protocols: str | None
 
 
-_SWITCHES = {"no_prediction", "strict"}
 _MODEL_KEYS = ("version=", "path=", "name=")
 # The command reads numbers modulo 2^32, as libvmaf does.
 _NUMBER_LIMIT = 2**32
@@ -71,11 +73,11 @@ def is_model_file(model: FilePath) -> bool:
     return not model.startswith(_MODEL_KEYS) and ("/" in model or model.lower().endswith(".json"))
 
 
-def _model_flags(models: FilePath | Sequence[FilePath]) -> Iterator[str]:
+def _model_flags(models: FilePath | Sequence[FilePath]) -> Iterator[Flag]:
     if isinstance(models, str | os.PathLike):
         models = [models]
     if not models:
-        yield "--no_prediction"
+        yield "no_prediction", None
     for index, model in enumerate(models):
         text = os.fspath(model)
         if is_model_file(model):
@@ -85,30 +87,33 @@ def _model_flags(models: FilePath | Sequence[FilePath]) -> Iterator[str]:
         else:
             text, name = f"version={text}", text.partition(":")[0]
         # The first is "vmaf". A name of the caller's comes later, and so wins.
-        yield f"--model=name={name}:{text}" if index > 0 and name else f"--model={text}"
+        yield "model", f"name={name}:{text}" if index > 0 and name else text
 
 
-def _feature_flags(features: str | Sequence[str] | Mapping[str, FeatureOptions]) -> Iterator[str]:
+def _feature_flags(features: str | Sequence[str] | Mapping[str, FeatureOptions]) -> Iterator[Flag]:
     if not isinstance(features, Mapping):
-        yield from (f"--feature={text}" for text in ([features] if isinstance(features, str) else features))
+        yield from (
+            ("feature", str(text)) for text in ([features] if isinstance(features, str) else features)
+        )
         return
     for name, options in features.items():
         items = [f"{k}={str(v).lower() if isinstance(v, bool) else v}" for k, v in options.items()]
-        yield f"--feature={name}={':'.join(items)}" if items else f"--feature={name}"
+        yield "feature", f"{name}={':'.join(items)}" if items else name
 
 
 def _value_text(name: str, value: Any) -> str:
+    form = _native.options[name][0]
     if isinstance(value, tuple | list):
-        separator = "x" if name == "display" else ":"
+        separator = "," if form == "list" else "x" if name == "display" else ":"
         return separator.join("" if part is None else str(part) for part in value)
-    if isinstance(value, numbers.Integral) and name != "cpumask" and not 0 <= int(value) < _NUMBER_LIMIT:
+    if isinstance(value, numbers.Integral) and form != "signed" and not 0 <= int(value) < _NUMBER_LIMIT:
         raise UsageError(f"{name} must be 0 to {_NUMBER_LIMIT - 1}, not {value}")
     return str(value)
 
 
-def to_flags(options: Mapping[str, Any]) -> list[str]:
+def to_pairs(options: Mapping[str, Any]) -> list[Flag]:
     check_names(options, Options.__annotations__)
-    flags: list[str] = []
+    flags: list[Flag] = []
     for name, value in options.items():
         # threads=0 means all cores in the C++ API, but one to the command.
         if value is None or (name == "threads" and value == 0):
@@ -117,10 +122,10 @@ def to_flags(options: Mapping[str, Any]) -> list[str]:
             flags += _model_flags(value)
         elif name == "features":
             flags += _feature_flags(value)
-        elif name in _SWITCHES:
-            flags += [f"--{name}"] if value else []
+        elif _native.options[name][0] == "switch":
+            flags += [(name, None)] if value else []
         else:
-            flags.append(f"--{name}={_value_text(name, value)}")
+            flags.append((name, _value_text(name, value)))
     return flags
 
 
@@ -134,7 +139,19 @@ def to_bytes(text: FilePath) -> bytes:
     return encoded
 
 
-def to_arguments(flags: Iterable[str], files: Iterable[FilePath] = ("reference", "distorted")) -> list[bytes]:
+def to_request(
+    flags: Iterable[Flag], files: Iterable[FilePath] = ("reference", "distorted")
+) -> _native.Request:
     """The default `files` serve where none is opened."""
-    names = ["./-" if os.fspath(file) == "-" else file for file in files]
-    return [to_bytes(argument) for argument in (*flags, "--", *names)]
+    names = [to_bytes("./-" if os.fspath(file) == "-" else file) for file in files]
+    return _native.make_request([(name, to_bytes(text or "")) for name, text in flags], names)
+
+
+def to_flags(options: Mapping[str, Any]) -> list[str]:
+    return [f"--{name}" if text is None else f"--{name}={text}" for name, text in to_pairs(options)]
+
+
+def to_arguments(
+    flags: Iterable[str], files: Iterable[FilePath] = ("reference", "distorted")
+) -> _native.Request:
+    return to_request((flag[2:].partition("=")[::2] for flag in flags), files)

@@ -16,8 +16,8 @@ namespace {
 // even leave a run behind that waits to open a named pipe.
 class FileRun {
  public:
-  explicit FileRun(const nb::list& arguments) {
-    std::packaged_task task([request = parse_request(arguments), state = state_] {
+  explicit FileRun(const ComparisonRequest& request) {
+    std::packaged_task task([request, state = state_] {
       const auto note = [&state](std::int64_t frames, std::optional<std::int64_t> total) {
         state->total = total.value_or(0);
         state->frames = frames;
@@ -58,17 +58,15 @@ class FileRun {
 };
 
 // The SHA-256 of each model.
-nb::list check_arguments(const nb::list& arguments) {
-  const ComparisonRequest request = parse_request(arguments);
+nb::list check_arguments(const ComparisonRequest& request) {
   (void)load_settings(request);
   nb::list sums;
   for (const ModelRequest& model : request.models) sums.append(to_text(record_of(model).sha256));
   return sums;
 }
 
-// Of the arguments' reference: frames, frames per second and pixels. What is not known is 0.
-nb::tuple probe_reference(const nb::list& arguments, bool count_frames) {
-  const ComparisonRequest request = parse_request(arguments);
+// Of the request's reference: frames, frames per second and pixels. What is not known is 0.
+nb::tuple probe_reference(const ComparisonRequest& request, bool count_frames) {
   SourceInfo info;
   {
     const nb::gil_scoped_release unlocked;
@@ -92,7 +90,7 @@ nb::str fingerprint(const nb::bytes& path) {
 
 void bind_files(nb::module_& module) {
   nb::class_<FileRun>(module, "FileRun")
-      .def(nb::init<const nb::list&>())
+      .def(nb::init<const ComparisonRequest&>())
       .def("wait", &FileRun::wait)
       .def("progress", &FileRun::progress)
       .def("cancel", &FileRun::cancel)

@@ -50,6 +50,7 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's own names and parameters
   module.attr("version") = to_text(acuity::version());
   module.def("run_command", run_as_command);
   module.def("devices", device_tuples);
+  bind_request(module);
   bind_scores(module);
   bind_files(module);
   bind_scorer(module);

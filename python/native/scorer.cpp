@@ -16,8 +16,7 @@ namespace {
 class ArrayScorer {
  public:
   // `bits` and `expected_frames` are 0 if they are not known.
-  ArrayScorer(const nb::list& arguments, int bits, std::int64_t expected_frames) : bits_(bits) {
-    const ComparisonRequest request = parse_request(arguments);
+  ArrayScorer(const ComparisonRequest& request, int bits, std::int64_t expected_frames) : bits_(bits) {
     settings_ = load_settings(request);
     if (expected_frames > 0) settings_.expected_frames = expected_frames;
     result_.warnings = request.warnings;
@@ -210,7 +209,7 @@ void bind_scorer(nb::module_& module) {
       .def(nb::init<const nb::list&, const nb::str&>())
       .def("frames", &Planes::frames);
   nb::class_<ArrayScorer>(module, "ArrayScorer")
-      .def(nb::init<const nb::list&, int, std::int64_t>())
+      .def(nb::init<const ComparisonRequest&, int, std::int64_t>())
       .def("push", &ArrayScorer::push)
       .def("push_kept", &ArrayScorer::push_kept)
       .def("wait", &ArrayScorer::wait)

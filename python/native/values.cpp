@@ -1,7 +1,5 @@
 #include "values.h"
 
-#include "cli/command_line.h"
-
 namespace acuity::python {
 namespace {
 
@@ -51,12 +49,6 @@ std::vector<std::string> from_list_of_bytes(const nb::list& list) {
 
 nb::object to_exception(ErrorKind kind, std::string_view message) {
   return nb::module_::import_("acuity.errors").attr(exception_name(kind))(to_text(message));
-}
-
-ComparisonRequest parse_request(const nb::list& arguments) {
-  ComparisonRequest request = parse_command_line(from_list_of_bytes(arguments), false).comparison;
-  request.keep_rows = true;
-  return request;
 }
 
 }  // namespace acuity::python

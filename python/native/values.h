@@ -1,4 +1,4 @@
-// Text, errors and requests on their way between Python and the engine.
+// Text and errors on their way between Python and the engine.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "run/request.h"
+#include "run/comparison.h"
 
 namespace acuity::python {
 
@@ -23,10 +23,8 @@ namespace nb = nanobind;
 // The exception of acuity.errors for this kind.
 [[nodiscard]] nb::object to_exception(ErrorKind kind, std::string_view message);
 
-// Options come as the command's arguments, so that both mean the same. The GIL guards the parser.
-[[nodiscard]] ComparisonRequest parse_request(const nb::list& arguments);
-
 // Each adds its part of acuity._native.
+void bind_request(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_scores(nb::module_& module);
 void bind_scorer(nb::module_& module);

@@ -2,43 +2,23 @@
 
 #include "cli/check/check.h"
 #include "cli/check/report.h"
-#include "cli/command_line.h"
 
 namespace acuity {
 namespace {
 
-constexpr int kCheckFailed = 2;
 // The frames are held in memory, so that pipes too can be scored many times.
 constexpr int kCheckedFrames = 10;
 
-constexpr std::array<std::string_view, 14> kCheckFlags{
-    "reference", "distorted", "width",         "height",     "pixel_format", "bitdepth", "frame_cnt",
-    "backend",   "device",    "vulkan_device", "hip_device", "sycl_device",  "json",     "help"};
-
-constexpr std::string_view kCheckHelp = R"(Usage: acuity check [options] [-r REFERENCE -d DISTORTED]
-Runs every GPU metric five times on every device, and compares with the CPU.
-Without a pair of videos it generates pictures that reach every kernel.
-
-  -r FILE -d FILE             check on this pair; raw video needs -w, -h, -p and -b
-      --frame_cnt N           on its first N frames (default 10)
-      --backend NAME          only the devices of cuda, vulkan, hip or sycl
-      --device N              only this device; see acuity --list_devices
-      --json                  print the report as JSON
-      --help                  print this text
-
-The exit code is 0 if all scores have the CPU's bits. It is 2 if one differs, if
-a device fails, or if there is no device.
-)";
-
 }  // namespace
 
-int run_check_command(std::span<const std::string> arguments, Console& console) {
-  const Draft draft = parse_some_flags(arguments, kCheckFlags);
+Ending run_check_command(Draft& draft, Console& console) {
   const ComparisonRequest& request = draft.request.comparison;
-  if (draft.request.action == Action::help) {
-    Console::print(kCheckHelp);
-    return 0;
+  if (!draft.files.empty()) throw Error(ErrorKind::usage, "'" + draft.files.front() + "' belongs to no flag");
+  if (draft.reference || !draft.distorted.empty() || draft.width || draft.height || draft.chroma ||
+      draft.bits || request.frame_limit) {
+    settle_inputs(draft);
   }
+  settle_backend(draft);
   if (request.settings.backend == Backend::cpu) {
     throw Error(ErrorKind::usage, "the check compares devices with the CPU, so --backend must name another");
   }
@@ -51,7 +31,7 @@ int run_check_command(std::span<const std::string> arguments, Console& console) 
   }
   const check::Report report = check::run(std::move(scope));
   Console::print(draft.log_format ? check::as_json(report) : check::as_table(report));
-  return report.passed() ? 0 : kCheckFailed;
+  return {.check_failed = !report.passed()};
 }
 
 }  // namespace acuity

@@ -1,14 +1,10 @@
 // `acuity check`: holds every device to the CPU.
 #pragma once
 
-#include <span>
-#include <string>
-
-#include "cli/console.h"
+#include "cli/delivery.h"
 
 namespace acuity {
 
-// `arguments` follow the word "check". Returns the exit code, or throws Error.
-[[nodiscard]] int run_check_command(std::span<const std::string> arguments, Console& console);
+[[nodiscard]] Ending run_check_command(Draft& draft, Console& console);
 
 }  // namespace acuity

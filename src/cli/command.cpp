@@ -6,12 +6,10 @@
 #include <new>
 
 #include "acuity/version.h"
-#include "cli/check_command.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
+#include "cli/help.h"
 #include "cli/listings.h"
-#include "cli/run.h"
-#include "cli/saved_logs.h"
 
 namespace acuity {
 namespace {
@@ -20,7 +18,8 @@ namespace {
 constexpr int kBadUsage = 1;
 constexpr int kCannotScore = 234;
 constexpr int kCannotSetUp = 255;
-// Acuity's own. 2 is taken by `acuity check`.
+// Acuity's own.
+constexpr int kCheckFailed = 2;
 constexpr int kBelowThreshold = 3;
 
 int exit_code(ErrorKind kind) {
@@ -30,16 +29,18 @@ int exit_code(ErrorKind kind) {
 
 int exit_code(const Ending& ending) {
   if (ending.failure) return exit_code(*ending.failure);
+  if (ending.check_failed) return kCheckFailed;
   return ending.below_threshold ? kBelowThreshold : 0;
 }
 
 // Returns the exit code.
-int perform(const Request& request, std::string_view program, Console& console) {
+int perform(const Subcommand& command, Draft draft, std::string_view program, Console& console) {
+  const Request& request = draft.request;
   switch (request.action) {
     case Action::score:
-      return exit_code(run_scoring(request, console));
+      return exit_code(command.run(draft, console));
     case Action::help:
-      Console::print(help_text(program));
+      Console::print(help_text(program, command));
       break;
     case Action::version:
       console.note(request.comparison.as_libvmaf
@@ -65,23 +66,18 @@ int run_command(const std::vector<std::string>& arguments) {
   const bool as_libvmaf = !arguments.empty() && std::filesystem::path(arguments[0]).filename() == "vmaf";
   const std::string program = as_libvmaf ? "vmaf" : "acuity";
   Console console(program);
-  std::string subcommand;
+  auto rest = std::span(arguments).subspan(arguments.empty() ? 0 : 1);
+  const Subcommand* command = &scoring_command();
+  for (const Subcommand& named : subcommands()) {
+    if (!as_libvmaf && !rest.empty() && rest.front() == named.name) command = &named;
+  }
+  if (!command->name.empty()) rest = rest.subspan(1);
   try {
-    const auto flags = std::span(arguments).subspan(arguments.empty() ? 0 : 1);
-    const std::string word = as_libvmaf || flags.empty() ? "" : flags[0];
-    if (word == "check") return run_check_command(flags.subspan(1), console);
-    if (word == "merge" || word == "report") {
-      subcommand = word;
-      return exit_code((word == "merge" ? run_merge_command : run_report_command)(flags.subspan(1), console));
-    }
-    return perform(parse_command_line(flags, as_libvmaf), program, console);
+    return perform(*command, read_arguments(rest, command->use, as_libvmaf), program, console);
   } catch (const Error& error) {
     console.error(error.what());
-    if (error.kind() == ErrorKind::usage && !subcommand.empty()) {
-      console.note(fmt::format("\n'acuity {} --help' lists the options.\n", subcommand));
-    } else if (error.kind() == ErrorKind::usage) {
-      console.note(fmt::format("\n{}", as_libvmaf ? help_text(program) : usage_text(program)));
-    }
+    if (error.kind() == ErrorKind::usage)
+      console.note('\n' + (as_libvmaf ? help_text(program) : usage_text(program, *command)));
     return exit_code(error.kind());
   } catch (const std::bad_alloc&) {
     console.error("out of memory");

@@ -11,6 +11,7 @@ namespace acuity {
 struct Ending {
   std::optional<ErrorKind> failure;  // the first
   bool below_threshold = false;
+  bool check_failed = false;  // of `acuity check`
 };
 
 // With nothing to log, an older log is worth more than an empty one.

@@ -56,7 +56,9 @@ std::string summary_of(const Request& request, const Comparison& comparison,
 
 }  // namespace
 
-Ending run_scoring(const Request& request, Console& console) {
+Ending run_scoring(Draft& draft, Console& console) {
+  settle_run(draft);
+  const Request& request = draft.request;
   const std::vector<InputRequest>& encodes = request.comparison.encodes;
   Delivery delivery(request, encodes, input_paths(request.comparison), console);
   const auto [comparison, stream_failure] = compare_aloud(request, console);

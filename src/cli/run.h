@@ -6,6 +6,6 @@
 namespace acuity {
 
 // Reports each failure after logging the frames that were scored. Throws what stops all encodes.
-[[nodiscard]] Ending run_scoring(const Request& request, Console& console);
+[[nodiscard]] Ending run_scoring(Draft& draft, Console& console);
 
 }  // namespace acuity

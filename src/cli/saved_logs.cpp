@@ -4,7 +4,6 @@
 
 #include <filesystem>
 
-#include "cli/command_line.h"
 #include "cli/summary.h"
 #include "logs/escape.h"
 #include "logs/jsonl_writer.h"
@@ -13,44 +12,9 @@
 #include "results/run_statistics.h"
 #include "run/identity.h"
 #include "run/inspection.h"
-#include "run/result_flags.h"
 
 namespace acuity {
 namespace {
-
-constexpr std::array<std::string_view, 16> kMergeFlags{
-    "output",     "xml",   "json",       "csv",        "sub",    "precision", "quiet",  "jsonl",
-    "percentile", "worst", "frame_rate", "fail_below", "report", "pictures",  "frames", "help"};
-
-constexpr std::string_view kMergeHelp = R"(Usage: acuity merge [options] PIECE...
-Joins the logs of runs with --frames into the log of one run. The pieces may come
-in any order and format. Gaps, overlaps that disagree and mixed settings are
-refused.
-
-  -o, --output FILE           the log; its format follows the extension
-      --frames FIRST:END      what the pieces must cover, if not the whole clip
-      --help                  print this text
-
-These work as in a run: --xml, --json, --csv, --sub, --jsonl, --precision, --quiet,
---percentile, --worst, --frame_rate, --fail_below, --report and --pictures.
-)";
-
-constexpr std::array<std::string_view, 14> kReportFlags{
-    "output",   "report",     "reference", "distorted",  "width",      "height",   "pixel_format",
-    "bitdepth", "percentile", "worst",     "frame_rate", "fail_below", "pictures", "help"};
-
-constexpr std::string_view kReportHelp = R"(Usage: acuity report [options] LOG... -o PAGE.html
-Makes the report from saved logs: Acuity's or libvmaf's, as JSON, XML, CSV or JSON
-Lines. Several logs make a ladder.
-
-  -o, --output FILE           the page
-  -r, --reference FILE        where the videos are, if the logs do not name them or
-  -d, --distorted FILE        they have moved; give -d once for each encode
-      --help                  print this text
-
-These work as in a run: -w, -h, -p, -b, --percentile, --worst, --frame_rate,
---fail_below and --pictures.
-)";
 
 std::optional<std::string> log_path(const std::string& argument) {
   return argument == "-" ? std::nullopt : std::optional(argument);
@@ -108,7 +72,7 @@ void probe_encode(ReportEntry& entry, const ComparisonRequest& videos) {
 }
 
 void point_to_videos(const Draft& draft, std::span<ReportEntry> entries) {
-  const std::vector<std::string>& encodes = draft.every_distorted;
+  const std::vector<std::string>& encodes = draft.distorted;
   if (!encodes.empty() && encodes.size() != entries.size()) {
     throw Error(ErrorKind::usage,
                 fmt::format("give -d once for each of the {} encodes, in their order", entries.size()));
@@ -132,10 +96,8 @@ void point_to_videos(const Draft& draft, std::span<ReportEntry> entries) {
 
 }  // namespace
 
-Ending run_merge_command(std::span<const std::string> arguments, Console& console) {
-  Draft draft = read_some_flags(arguments, kMergeFlags);
+Ending run_merge_command(Draft& draft, Console& console) {
   const Request& request = draft.request;
-  if (request.action == Action::help) return Console::print(kMergeHelp), Ending();
   settle_outputs(draft);
   const std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
 
@@ -173,17 +135,15 @@ Ending run_merge_command(std::span<const std::string> arguments, Console& consol
   return delivery.deliver(std::move(entries), merge_summary(request, results, names));
 }
 
-Ending run_report_command(std::span<const std::string> arguments, Console& console) {
-  Draft draft = read_some_flags(arguments, kReportFlags);
+Ending run_report_command(Draft& draft, Console& console) {
   Request& request = draft.request;
-  if (request.action == Action::help) return Console::print(kReportHelp), Ending();
   if (draft.output) request.results.report = {log_path(*draft.output)};
   if (!request.results.report) throw Error(ErrorKind::usage, "the page needs a name: give -o FILE");
   settle_raw_format(draft);
   const std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
 
   std::vector<std::string> inputs = draft.files;
-  inputs.insert(inputs.end(), draft.every_distorted.begin(), draft.every_distorted.end());
+  inputs.insert(inputs.end(), draft.distorted.begin(), draft.distorted.end());
   inputs.push_back(draft.reference.value_or(""));
   std::vector<ReportEntry> entries;
   for (std::size_t i = 0; i < logs.size(); ++i) {

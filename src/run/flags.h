@@ -1,53 +1,76 @@
-// The table of flags, from which both parsing and --help follow.
+// The table of flags. The command's parser, Python's keywords, --help, the man page and the completions all
+// follow from it.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "run/request.h"
 
 namespace acuity {
 
-// A request, and the flags whose meaning depends on others and is settled once all are read.
-struct Draft {
-  Request request;
-  std::vector<std::string> files;  // the arguments that belong to no flag
-  std::optional<std::string> reference;
-  std::optional<std::string> distorted;
-  std::vector<std::string> every_distorted;
-  std::int64_t distorted_skipped = 0;
-  std::optional<FrameRange> range;
-  bool has_percentiles = false;
-  std::optional<int> width;
-  std::optional<int> height;
-  std::optional<Chroma> chroma;
-  std::optional<int> bits;
-  std::optional<std::string> output;
-  std::optional<LogFormat> log_format;
-  std::map<Backend, int> named_devices;  // by flags such as --vulkan_device
-  std::set<Backend> forbidden_backends;
-  bool gpu_masked = false;
+// Bits of Flag::uses: who takes a flag besides a run of the command, which takes them all.
+inline constexpr unsigned kRun = 0;
+inline constexpr unsigned kMerge = 1;
+inline constexpr unsigned kReport = 2;
+inline constexpr unsigned kCheck = 4;
+inline constexpr unsigned kFiles = 8;             // Python, for files
+inline constexpr unsigned kArrays = 16 | kFiles;  // and for arrays too
+inline constexpr unsigned kLibvmaf = 32;          // its abbreviations outlive our additions
+
+struct FlagType {
+  enum class Kind {
+    none,     // a switch
+    integer,  // a C literal modulo 2^32, as in libvmaf; signed if `lowest` is negative
+    count,    // a whole decimal number
+    number,
+    choice,
+    file,
+    text,
+  };
+  Kind kind = Kind::none;
+  std::string_view argument;  // its name in the help
+  std::int64_t lowest = 0;
+  std::int64_t highest = 0;
+  std::vector<std::string_view> words;                 // the choices, or for text what completion offers
+  std::vector<std::string> (*more_words)() = nullptr;  // to offer, where they take time to find
+  bool list = false;                                   // of items with commas between, each applied in turn
+  bool repeatable = false;                             // otherwise the last one wins
+
+  // "8 to 16" or "a, b or c".
+  [[nodiscard]] std::string allowed() const;
+};
+
+struct FlagValue {
+  std::string text;
+  std::int64_t integer = 0;  // also a count, and a choice's place among its words
+  double number = 0;
 };
 
 struct Flag {
   std::string_view name;  // empty if it has only a letter
   char letter = 0;
-  std::string_view argument;  // its name in the help; empty if the flag takes none
-  std::string_view help;
+  FlagType type;
+  unsigned uses = kRun;
+  std::string_view help;  // "{}" stands for type.allowed()
   // Throws ErrorKind::usage with a reason that does not repeat the flag.
-  void (*apply)(Draft& draft, const std::string& value) = nullptr;
-  bool in_libvmaf = true;
+  void (*apply)(Draft& draft, const FlagValue& value) = nullptr;
+
+  [[nodiscard]] bool takes_value() const { return type.kind != FlagType::Kind::none; }
+  [[nodiscard]] bool serves(unsigned use) const { return (uses & use) == use; }
 };
 
 struct FlagGroup {
   std::string_view title;
-  std::span<const Flag> flags;
+  std::vector<Flag> flags;
 };
 
 [[nodiscard]] std::span<const FlagGroup> flag_groups();
+[[nodiscard]] std::vector<const Flag*> flags_for(unsigned use);
+
+// Reads `text` by the flag's type. Throws ErrorKind::usage, with the flag and the text in its message.
+void apply_flag(const Flag& flag, const std::string& text, Draft& draft);
 
 }  // namespace acuity

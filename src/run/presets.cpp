@@ -1,7 +1,6 @@
 #include "run/presets.h"
 
 #include <algorithm>
-#include <array>
 
 #include "run/request_strings.h"
 
@@ -22,9 +21,8 @@ void add_features(std::initializer_list<std::string_view> features, ComparisonRe
 }  // namespace
 
 void add_aom_ctc(std::string_view version, ComparisonRequest& request) {
-  constexpr std::array<std::string_view, 7> kVersions{"v1.0", "v2.0", "v3.0", "v4.0", "v5.0", "v6.0", "v7.0"};
-  const auto number = 1 + (std::ranges::find(kVersions, version) - kVersions.begin());
-  if (number > std::ssize(kVersions)) throw Error(ErrorKind::usage, "the versions are v1.0 to v7.0");
+  const auto number = 1 + (std::ranges::find(kAomVersions, version) - kAomVersions.begin());
+  if (number > std::ssize(kAomVersions)) throw Error(ErrorKind::usage, "the versions are v1.0 to v7.0");
 
   add_models("vmaf_v0.6.1", request);
   add_features(
@@ -41,7 +39,7 @@ void add_aom_ctc(std::string_view version, ComparisonRequest& request) {
 }
 
 void add_nflx_ctc(std::string_view version, ComparisonRequest& request) {
-  if (version != "v1.0") throw Error(ErrorKind::usage, "the only version is v1.0");
+  if (version != kNflxVersion) throw Error(ErrorKind::usage, "the only version is v1.0");
   add_models("vmaf_4k_v0.6.1", request);
   add_features(
       {"psnr=enable_chroma=true:enable_apsnr=true", "float_ssim=enable_db=true:clip_db=true", "cambi"},

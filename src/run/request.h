@@ -1,7 +1,9 @@
-// What a command line asks for.
+// What a command line or a call from Python asks for.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "logs/log.h"
@@ -40,5 +42,38 @@ struct Request {
   Precision precision;
   bool quiet = false;
 };
+
+// A request, and the flags whose meaning depends on others and is settled once all are read.
+struct Draft {
+  Request request;
+  std::vector<std::string> files;  // the arguments that belong to no flag
+  std::optional<std::string> reference;
+  std::vector<std::string> distorted;  // a run takes the last
+  std::int64_t distorted_skipped = 0;
+  std::optional<FrameRange> range;
+  bool has_percentiles = false;
+  std::optional<int> width;
+  std::optional<int> height;
+  std::optional<Chroma> chroma;
+  std::optional<int> bits;
+  std::optional<std::string> output;
+  std::optional<LogFormat> log_format;
+  std::map<Backend, int> named_devices;  // by flags such as --vulkan_device
+  std::set<Backend> forbidden_backends;
+  bool gpu_masked = false;
+};
+
+// All that a run needs. Like its parts below, it throws ErrorKind::usage.
+void settle_run(Draft& draft);
+
+void settle_inputs(Draft& draft);
+// From -w, -h, -p and -b. It is a part of settle_inputs().
+void settle_raw_format(Draft& draft);
+void settle_backend(Draft& draft);
+// Where the log, the JSON Lines and the report go, and which scores a run must keep for them.
+void settle_outputs(Draft& draft);
+
+// For a ladder whose log would go to standard output.
+[[nodiscard]] Error one_log_for_several();
 
 }  // namespace acuity

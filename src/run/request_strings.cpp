@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <filesystem>
 
 #include "core/spelling.h"
+#include "core/text.h"
 
 namespace acuity {
 namespace {
@@ -14,6 +16,7 @@ namespace {
 constexpr std::array<std::string_view, 6> kModelKeys{
     "version", "path", "name", "disable_clip", "enable_transform", "disable_transform"};
 constexpr std::size_t kMaxColonsInPath = 16;
+constexpr double kFastestRate = 10'000;
 
 struct Item {
   std::string_view key;
@@ -97,6 +100,14 @@ void apply_item(const Item& item, ModelRequest& model, std::vector<std::string>&
   }
 }
 
+// Decimal, since 0100 in a range or a size is meant as a hundred.
+std::optional<std::int64_t> parse_decimal(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size() || value < 0) return std::nullopt;
+  return value;
+}
+
 }  // namespace
 
 ModelRequest parse_model_string(std::string_view text, std::vector<std::string>& warnings) {
@@ -131,6 +142,57 @@ FeatureRequest parse_feature_string(std::string_view text) {
     feature.options[std::string(item.key)] = *item.value;
   }
   return feature;
+}
+
+FrameRange parse_range(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const auto bound = [](std::string_view part, std::int64_t usual) {
+    return part.empty() ? usual : parse_decimal(part).value_or(-1);
+  };
+  const FrameRange whole;
+  const FrameRange range{bound(text.substr(0, colon), whole.first), bound(text.substr(colon + 1), whole.end)};
+  if (colon == std::string::npos || range.first < 0 || range.end <= range.first) {
+    throw Error(ErrorKind::usage, "it must be FIRST:END, such as 100:200 or 100:, with END after FIRST");
+  }
+  return range;
+}
+
+DisplaySize parse_display(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  const std::int64_t width = parse_decimal(text.substr(0, cross)).value_or(0);
+  const std::int64_t height = parse_decimal(text.substr(cross + 1)).value_or(0);
+  if (cross == std::string::npos || std::min(width, height) < 1 || std::max(width, height) > kMaxSide) {
+    throw Error(ErrorKind::usage,
+                fmt::format("it must be WIDTHxHEIGHT, such as 1920x1080, each 1 to {}", kMaxSide));
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+Precision parse_precision(std::string_view text) {
+  if (text == "legacy") return std::nullopt;
+  if (text == "max" || text == "full") return kFullPrecision;
+  for (int digits = 1; digits <= kFullPrecision; ++digits) {
+    if (text == std::to_string(digits)) return digits;
+  }
+  throw Error(ErrorKind::usage, "it must be 1 to 17, max, full or legacy");
+}
+
+double parse_frame_rate(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const double rate = parse_number(text.substr(0, slash)).value_or(0) /
+                      (slash == std::string::npos ? 1 : parse_number(text.substr(slash + 1)).value_or(0));
+  if (!(rate >= 1 / kFastestRate && rate <= kFastestRate)) {
+    throw Error(ErrorKind::usage, "it must be frames per second, such as 25 or 24000/1001");
+  }
+  return rate;
+}
+
+// "--jsonl -o log.jsonl" must not write a file named "-o".
+OutputPath parse_output(const std::string& text) {
+  if (text.empty() || (text.size() > 1 && text[0] == '-')) {
+    throw Error(ErrorKind::usage, "it must be a file's name, or - for standard output");
+  }
+  return {text == "-" ? std::nullopt : std::optional(text)};
 }
 
 }  // namespace acuity

@@ -1,4 +1,4 @@
-// The values of --model and --feature. Both parsers throw ErrorKind::usage.
+// The values of flags that have a syntax of their own. Each parser throws ErrorKind::usage.
 #pragma once
 
 #include <string_view>
@@ -12,5 +12,11 @@ namespace acuity {
 
 // name[=option=value[:option=value...]]
 [[nodiscard]] FeatureRequest parse_feature_string(std::string_view text);
+
+[[nodiscard]] FrameRange parse_range(std::string_view text);
+[[nodiscard]] DisplaySize parse_display(std::string_view text);
+[[nodiscard]] Precision parse_precision(std::string_view text);
+[[nodiscard]] double parse_frame_rate(std::string_view text);
+[[nodiscard]] OutputPath parse_output(const std::string& text);
 
 }  // namespace acuity

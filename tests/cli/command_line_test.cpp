@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/help.h"
 #include "core/refusal.h"
 #include "run/flags.h"
 #include "run/request_strings.h"
@@ -149,13 +150,45 @@ TEST(CommandLine, MistakesAreUsageErrorsThatNameTheCause) {
 }
 
 TEST(CommandLine, HelpFitsATerminalAndNamesEveryFlag) {
-  const std::string help = help_text("acuity");
-  std::istringstream lines(help);
-  for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 80) << line;
-  for (const FlagGroup& group : flag_groups()) {
-    for (const Flag& flag : group.flags)
-      EXPECT_THAT(help, HasSubstr(fmt::format("{} {}", flag.name, flag.argument)));
+  std::vector<Subcommand> commands(subcommands().begin(), subcommands().end());
+  commands.push_back(scoring_command());
+  for (const Subcommand& command : commands) {
+    const std::string help = help_text("acuity", command);
+    std::istringstream lines(help);
+    for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 80) << line;
+    const std::vector<const Flag*> flags = flags_for(command.use);
+    for (const Flag* flag : flags)
+      EXPECT_THAT(help, HasSubstr(fmt::format("{} {}", flag->name, flag->type.argument)));
+    for (const auto& own : command.own_help)
+      EXPECT_EQ(std::ranges::count(flags, own.first, &Flag::name), 1) << own.first;
   }
+}
+
+TEST(CommandLine, EachFlagHasItsOwnNameAndLetterAndTakesItsWords) {
+  const std::vector<const Flag*> flags = flags_for(kRun);
+  for (const Flag* flag : flags) {
+    EXPECT_EQ(std::ranges::count(flags, flag->name, &Flag::name), 1) << flag->name;
+    EXPECT_TRUE(flag->letter == 0 || std::ranges::count(flags, flag->letter, &Flag::letter) == 1)
+        << flag->name;
+    for (const std::string_view word : flag->type.words) {
+      Draft draft;
+      EXPECT_NO_THROW(apply_flag(*flag, std::string(word), draft)) << flag->name;
+    }
+  }
+  for (const char* name : {"auto", "cpu", "cuda", "vulkan", "hip", "sycl"})
+    EXPECT_EQ(to_string(parse(fmt::format("--backend {}", name)).comparison.settings.backend), name);
+}
+
+TEST(CommandLine, AValueIsTheNextArgumentAndFilesFollowTwoDashes) {
+  const Request request = parse_bare("one -o -q - -- --json --");
+  EXPECT_EQ(request.log.value().path, "-q");
+  EXPECT_FALSE(request.quiet);
+  EXPECT_THAT(request.comparison.encodes, ElementsAre(testing::Field(&InputRequest::path, std::nullopt),
+                                                      testing::Field(&InputRequest::path, "--json"),
+                                                      testing::Field(&InputRequest::path, "--")));
+  EXPECT_EQ(parse_bare("-vz").action, Action::version);
+  EXPECT_THAT(parse("--percentile 2.5,10 --percentile 010").results.statistics.percentiles,
+              ElementsAre(2.5, 10));
 }
 
 TEST(Presets, Expand) {

@@ -1,10 +1,10 @@
-# The man page and the shell completions follow from the command's table of flags.
+# The man page and the shell completions follow from the tables of flags and subcommands.
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(STATUS "The man page and the completions are left out: their generator cannot run on this machine")
   return()
 endif()
 
-add_executable(acuity_manual completions.cpp interface.cpp main.cpp man_page.cpp)
+add_executable(acuity_manual completions.cpp main.cpp man_page.cpp)
 target_link_libraries(acuity_manual PRIVATE acuity_cli)
 target_compile_options(acuity_manual PRIVATE -O0)
 set_target_properties(acuity_manual PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

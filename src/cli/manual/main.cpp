@@ -4,7 +4,7 @@
 #include <iostream>
 #include <map>
 
-#include "cli/manual/interface.h"
+#include "cli/manual/manual.h"
 
 int main(int argc, char** argv) {
   using namespace acuity::manual;

@@ -1,42 +1,10 @@
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "acuity/version.h"
-#include "cli/manual/interface.h"
+#include "cli/manual/manual.h"
 
 namespace acuity::manual {
 namespace {
-
-constexpr std::string_view kIntroduction = R"(.SH NAME
-acuity \- measure how a video looks beside its original, with VMAF
-.SH SYNOPSIS
-.B acuity
-.RI [ options ] " REFERENCE ENCODE" ...
-.br
-.B acuity
-.RI [ options ]
-.B \-r
-.I REFERENCE
-.B \-d
-.I DISTORTED
-.br
-.B acuity
-.IR SUBCOMMAND " [" options ]
-.SH DESCRIPTION
-.B acuity
-scores encodes against their reference with VMAF and other metrics, on the CPU or a GPU, and gives libvmaf's numbers.
-It reads containers, Y4M and raw video from files and pipes, brings each encode to the reference's format, and pairs
-their frames.
-.PP
-It takes every flag of libvmaf's
-.B vmaf
-command.
-Hyphens may stand for underscores, and
-.B \-
-is standard input or output.
-.SH OPTIONS
-)";
 
 constexpr std::string_view kClosing = R"(.SH EXIT STATUS
 0 on success, also with warnings, and 1 for a mistake in the command line.
@@ -67,28 +35,39 @@ The whole manual is the folder docs of the source, which is installed as
 // One line of text, which may start with a dot or an apostrophe.
 std::string roff(std::string_view text) { return "\\&" + escaped(text, "\\-"); }
 
-std::string flag_entry(const Flag& flag) {
+std::string flag_entry(const Flag& flag, const Subcommand& command) {
   std::vector<std::string> forms;
   for (const std::string& spelling : spellings(flag))
     forms.push_back(fmt::format("\\fB{}\\fR", roff(spelling)));
-  const std::string argument = flag.argument.empty() ? "" : fmt::format(" \\fI{}\\fR", roff(flag.argument));
-  return fmt::format(".TP\n{}{}\n{}\n", fmt::join(forms, ", "), argument, roff(help_in_one_line(flag)));
+  const std::string argument =
+      flag.type.argument.empty() ? "" : fmt::format(" \\fI{}\\fR", roff(flag.type.argument));
+  return fmt::format(".TP\n{}{}\n{}\n", fmt::join(forms, ", "), argument, roff(flag_help(flag, command)));
+}
+
+std::string synopsis(const Subcommand& command) {
+  std::string lines;
+  for (const std::string_view form : command.synopsis)
+    lines += fmt::format(".B acuity {}\n{}\n.br\n", command.name, roff(form));
+  return lines;
 }
 
 }  // namespace
 
 std::string man_page() {
-  std::string page = fmt::format(".TH ACUITY 1 \"\" \"Acuity {}\"\n.nh\n.ad l\n{}", version(), kIntroduction);
+  const Subcommand& scoring = scoring_command();
+  std::string page =
+      fmt::format(".TH ACUITY 1 \"\" \"Acuity {}\"\n.nh\n.ad l\n.SH NAME\nacuity \\- {}\n.SH SYNOPSIS\n{}",
+                  version(), scoring.summary, synopsis(scoring));
+  for (const Subcommand& command : subcommands()) page += synopsis(command);
+  page += fmt::format(".SH DESCRIPTION\n{}\n.SH OPTIONS\n", roff(scoring.description));
   for (const FlagGroup& group : flag_groups()) {
     page += fmt::format(".SS {}\n", group.title);
-    for (const Flag& flag : group.flags) page += flag_entry(flag);
+    for (const Flag& flag : group.flags) page += flag_entry(flag, scoring);
   }
   page += ".SH SUBCOMMANDS\n";
   for (const Subcommand& command : subcommands()) {
-    page += fmt::format(".SS acuity {}\n.EX\n", command.name);
-    std::istringstream lines(command.help);
-    for (std::string line; std::getline(lines, line);) page += roff(line) + '\n';
-    page += ".EE\n";
+    page += fmt::format(".SS acuity {}\n{}\n", command.name, roff(command.description));
+    for (const Flag* flag : flags_for(command.use)) page += flag_entry(*flag, command);
   }
   return page + std::string(kClosing);
 }

@@ -1,0 +1,43 @@
+// Makes requests of Python's keywords, by the command's table of flags.
+#include <algorithm>
+
+#include "run/flags.h"
+#include "values.h"
+
+namespace acuity::python {
+namespace {
+
+// `options` are pairs of a flag's name and its text. The first of `files` is the reference.
+ComparisonRequest make_request(const nb::list& options, const nb::list& files) {
+  const std::vector<const Flag*> flags = flags_for(kFiles);
+  Draft draft{.files = from_list_of_bytes(files)};
+  for (const nb::handle option : options) {
+    const std::string name = nb::cast<nb::str>(option[0]).c_str();
+    const auto flag = std::ranges::find(flags, name, &Flag::name);
+    if (flag == flags.end()) throw Error(ErrorKind::usage, "there is no option '" + name + "'");
+    apply_flag(**flag, from_bytes(nb::cast<nb::bytes>(option[1])), draft);
+  }
+  settle_run(draft);
+  draft.request.comparison.keep_rows = true;
+  return std::move(draft.request.comparison);
+}
+
+// By name: how Python must write the value, and whether arrays take the option too.
+nb::dict option_table() {
+  nb::dict table;
+  for (const Flag* flag : flags_for(kFiles)) {
+    const char* form = flag->type.list ? "list" : flag->type.lowest < 0 ? "signed" : "plain";
+    table[to_text(flag->name)] = nb::make_tuple(flag->takes_value() ? form : "switch", flag->serves(kArrays));
+  }
+  return table;
+}
+
+}  // namespace
+
+void bind_request(nb::module_& module) {
+  const nb::class_<ComparisonRequest> request(module, "Request");
+  module.def("make_request", make_request);
+  module.attr("options") = option_table();
+}
+
+}  // namespace acuity::python

@@ -1,0 +1,25 @@
+// The table of subcommands. Dispatch, every --help, the man page and the completions follow from it.
+#pragma once
+
+#include <map>
+
+#include "cli/delivery.h"
+#include "run/flags.h"
+
+namespace acuity {
+
+struct Subcommand {
+  std::string_view name;
+  unsigned use = kRun;  // chooses its flags
+  Ending (*run)(Draft& draft, Console& console) = nullptr;
+  std::vector<std::string_view> synopsis;  // what may follow its name
+  std::string_view summary;
+  std::string_view description;
+  std::map<std::string_view, std::string_view> own_help;  // of flags that mean something else than in a run
+};
+
+// What the program does without a subcommand. It has no name.
+[[nodiscard]] const Subcommand& scoring_command();
+[[nodiscard]] std::span<const Subcommand> subcommands();
+
+}  // namespace acuity

@@ -1,0 +1,258 @@
+// A new flag is one entry here. One that Python takes also needs its typed keyword in
+// python/acuity/options.py.
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <utility>
+
+#include "run/flags.h"
+#include "run/presets.h"
+#include "run/request_strings.h"
+
+namespace acuity {
+namespace {
+namespace table {  // keeps these short names from the folder's other files
+
+using Kind = FlagType::Kind;
+using Value = const FlagValue&;
+using Words = std::vector<std::string_view>;
+
+constexpr int kMaxThreads = 1024;
+
+FlagType toggle() { return {}; }
+FlagType file() { return {Kind::file, "FILE"}; }
+FlagType integer(std::int64_t lowest = 0, std::int64_t highest = UINT32_MAX) {
+  return {Kind::integer, "N", lowest, highest};
+}
+FlagType mask() { return {Kind::integer, "BITS", INT32_MIN, INT32_MAX}; }
+FlagType count(int most) { return {Kind::count, "N", 0, most}; }
+FlagType number(std::string_view argument, int lowest, int highest) {
+  return {Kind::number, argument, lowest, highest};
+}
+FlagType choice(std::string_view argument, Words words) {
+  return {.kind = Kind::choice, .argument = argument, .words = std::move(words)};
+}
+FlagType text(std::string_view argument, Words offered = {}) {
+  return {.kind = Kind::text, .argument = argument, .words = std::move(offered)};
+}
+FlagType list_of(FlagType type) {
+  type.list = true;
+  return type;
+}
+FlagType repeatable(FlagType type, std::vector<std::string> (*more_words)() = nullptr) {
+  type.repeatable = true;
+  type.more_words = more_words;
+  return type;
+}
+
+ComparisonRequest& comparison(Draft& draft) { return draft.request.comparison; }
+Settings& settings(Draft& draft) { return draft.request.comparison.settings; }
+ResultRequest& results(Draft& draft) { return draft.request.results; }
+
+std::vector<std::string> model_words() {
+  std::vector<std::string> words;
+  for (const BuiltinModelInfo& model : list_models()) words.push_back("version=" + model.version);
+  return words;
+}
+
+std::vector<std::string> feature_words() {
+  std::vector<std::string> words;
+  for (const FeatureInfo& feature : list_features()) words.push_back(feature.name);
+  return words;
+}
+
+void add_percentile(Draft& draft, Value percent) {
+  std::vector<double>& percentiles = results(draft).statistics.percentiles;
+  if (!std::exchange(draft.has_percentiles, true)) percentiles.clear();
+  if (std::ranges::count(percentiles, percent.number) == 0) percentiles.push_back(std::abs(percent.number));
+  results(draft).statistics_asked = true;
+}
+
+template <auto value>
+void set(Draft& draft, Value /*none*/) {
+  if constexpr (std::is_same_v<decltype(value), Action>) {
+    draft.request.action = value;
+  } else {
+    draft.log_format = value;
+  }
+}
+
+std::vector<Flag> input() {
+  constexpr unsigned kVideo = kLibvmaf | kReport | kCheck;
+  return {
+      {"reference", 'r', file(), kVideo,
+       "the original video: a container, an image, Y4M or raw; a file or a pipe",
+       [](Draft& d, Value v) { d.reference = v.text; }},
+      {"distorted", 'd', file(), kVideo, "the video to judge",
+       [](Draft& d, Value v) { d.distorted.push_back(v.text); }},
+      {"width", 'w', integer(1, kMaxSide), kVideo | kFiles, "of raw video",
+       [](Draft& d, Value v) { d.width = v.integer; }},
+      {"height", 'h', integer(1, kMaxSide), kVideo | kFiles, "of raw video",
+       [](Draft& d, Value v) { d.height = v.integer; }},
+      {"pixel_format", 'p', choice("FORMAT", {"420", "422", "444", "400"}), kVideo | kFiles,
+       "of raw video: {} (grey)",
+       [](Draft& d, Value v) {
+         d.chroma = std::array{Chroma::yuv420, Chroma::yuv422, Chroma::yuv444, Chroma::grey}.at(v.integer);
+       }},
+      {"bitdepth", 'b', integer(8, 16), kVideo | kArrays, "of raw video: {}",
+       [](Draft& d, Value v) { d.bits = v.integer; }},
+      {"frame_skip_ref", 0, integer(), kLibvmaf | kFiles, "drop the reference's first N frames",
+       [](Draft& d, Value v) { comparison(d).reference.skipped_frames = v.integer; }},
+      {"frame_skip_dist", 0, integer(), kLibvmaf | kFiles, "drop the distorted video's first N frames",
+       [](Draft& d, Value v) { d.distorted_skipped = v.integer; }},
+      {"frame_cnt", 0, integer(), kLibvmaf | kCheck | kFiles, "stop after N frames",
+       [](Draft& d, Value v) {
+         comparison(d).frame_limit = v.integer > 0 ? std::optional(v.integer) : std::nullopt;
+       }},
+      {"subsample", 0, integer(), kLibvmaf | kArrays, "score every Nth frame",
+       [](Draft& d, Value v) { settings(d).subsample = std::clamp<std::int64_t>(v.integer, 1, INT_MAX); }},
+      {"frames", 0, text("FIRST:END"), kMerge | kFiles,
+       "score only these frames, END excluded, exactly as the whole run would",
+       [](Draft& d, Value v) { d.range = settings(d).range = parse_range(v.text); }},
+      {"allow_protocols", 0, list_of(text("LIST")), kFiles, "also open addresses, such as with https,tls,tcp",
+       [](Draft& d, Value v) {
+         if (!v.text.empty()) comparison(d).open.protocols.push_back(v.text);
+       }},
+  };
+}
+
+// The words of a choice stand in the order of their enumeration.
+std::vector<Flag> matching() {
+  return {
+      {"display", 0, text("WxH"), kFiles, "score at this size, not at the reference's",
+       [](Draft& d, Value v) { comparison(d).matching.display = parse_display(v.text); }},
+      {"scaler", 0, choice("NAME", {kScalers.begin(), kScalers.end()}), kFiles,
+       "{}; the first is the default", [](Draft& d, Value v) { comparison(d).matching.scaler = v.text; }},
+      {"score_bitdepth", 0, integer(8, 16), kFiles, "score at N bits or more; 10 suits VMAF v1",
+       [](Draft& d, Value v) { comparison(d).matching.least_bits = v.integer; }},
+      {"pair_by", 0, choice("RULE", {"auto", "frame", "time"}), kFiles,
+       "{}; auto, the default, pairs by time if the frame rates differ",
+       [](Draft& d, Value v) { comparison(d).pair_by = static_cast<PairBy>(v.integer); }},
+      {"align", 0, choice("MODE", {"off", "warn", "auto"}), kFiles,
+       "on an offset, dropped or repeated frames: {} (follow them); warn is the default",
+       [](Draft& d, Value v) { comparison(d).align = static_cast<Align>(v.integer); }},
+      {"strict", 0, toggle(), kFiles, "make every warning an error",
+       [](Draft& d, Value) { comparison(d).strict = true; }},
+  };
+}
+
+std::vector<Flag> scores() {
+  constexpr unsigned kScores = kLibvmaf | kArrays;
+  return {
+      {"model", 'm', repeatable(text("MODEL"), model_words), kScores,
+       "version=NAME (default vmaf_v0.6.1) or path=FILE, then any of :name=NAME :disable_clip "
+       ":enable_transform :disable_transform :METRIC.OPTION=VALUE",
+       [](Draft& d, Value v) {
+         comparison(d).models.push_back(parse_model_string(v.text, comparison(d).warnings));
+       }},
+      {"feature", 0, repeatable(text("FEATURE"), feature_words), kScores,
+       "METRIC[=OPTION=VALUE[:OPTION=VALUE...]]",
+       [](Draft& d, Value v) { settings(d).features.push_back(parse_feature_string(v.text)); }},
+      {"aom_ctc", 0, text("VERSION", {kAomVersions.begin(), kAomVersions.end()}), kScores,
+       "AOM's common test conditions: {}", [](Draft& d, Value v) { add_aom_ctc(v.text, comparison(d)); }},
+      {"nflx_ctc", 0, text("VERSION", {kNflxVersion}), kScores, "Netflix's common test conditions: {}",
+       [](Draft& d, Value v) { add_nflx_ctc(v.text, comparison(d)); }},
+      {"no_prediction", 'n', toggle(), kScores, "features only: no default model, no model scores",
+       [](Draft& d, Value) { settings(d).predict = false; }},
+  };
+}
+
+std::vector<Flag> output() {
+  constexpr unsigned kLog = kLibvmaf | kMerge;
+  return {
+      {"output", 'o', file(), kLog | kReport,
+       "write a log of every frame's scores; {name} stands for each encode's name",
+       [](Draft& d, Value v) { d.output = v.text; }},
+      {"xml", 0, toggle(), kLog, "log as XML", set<LogFormat::xml>},
+      {"json", 0, toggle(), kLog | kCheck, "log as JSON", set<LogFormat::json>},
+      {"csv", 0, toggle(), kLog, "log as CSV", set<LogFormat::csv>},
+      {"sub", 0, toggle(), kLog, "log as MicroDVD subtitles", set<LogFormat::sub>},
+      {"precision", 0, text("DIGITS", {"max", "legacy"}), kMerge,
+       "1 to 17 significant digits, max (17), or legacy (six decimals, the default)",
+       [](Draft& d, Value v) { d.request.precision = parse_precision(v.text); }},
+      {"quiet", 'q', toggle(), kLog, "print only scores, and with --output nothing",
+       [](Draft& d, Value) { d.request.quiet = true; }},
+  };
+}
+
+std::vector<Flag> results() {
+  constexpr unsigned kSaved = kMerge | kReport;
+  return {
+      {"percentile", 0, list_of(number("LIST", 0, 100)), kSaved, "these percentiles, in place of 1,5",
+       add_percentile},
+      {"worst", 0, count(1000), kSaved, "list the N worst frames and stretches",
+       [](Draft& d, Value v) {
+         results(d).worst_in_summary = results(d).statistics.worst = v.integer;
+         results(d).statistics_asked = true;
+       }},
+      {"frame_rate", 0, text("FPS"), kSaved, "for time codes, where the input tells none",
+       [](Draft& d, Value v) { results(d).statistics.frame_rate = parse_frame_rate(v.text); }},
+      {"fail_below", 0, repeatable(text("CHECK")), kSaved, "exit with 3 unless, say, vmaf.p1=80 is reached",
+       [](Draft& d, Value v) { results(d).thresholds.push_back(parse_threshold(v.text)); }},
+      {"report", 0, file(), kSaved, "write an HTML page of charts and worst frames",
+       [](Draft& d, Value v) { results(d).report = parse_output(v.text); }},
+      {"pictures", 0, count(20), kSaved, "worst frames in the page, for each encode (3)",
+       [](Draft& d, Value v) { results(d).pictures = v.integer; }},
+      {"jsonl", 0, file(), kMerge, "write each frame's line as soon as it is final",
+       [](Draft& d, Value v) { results(d).jsonl = parse_output(v.text); }},
+      {"resume", 0, toggle(), kRun, "go on from the --jsonl file, if there is one",
+       [](Draft& d, Value) { results(d).resume = true; }},
+  };
+}
+
+std::vector<Flag> processors() {
+  const FlagType device = integer(0, INT_MAX);
+  return {
+      {"backend", 0, choice("NAME", {"auto", "cpu", "cuda", "vulkan", "hip", "sycl"}), kCheck | kArrays,
+       "{}; the first is the default",
+       [](Draft& d, Value v) { settings(d).backend = static_cast<Backend>(v.integer); }},
+      {"device", 0, device, kCheck | kArrays, "the back end's device; see --list_devices",
+       [](Draft& d, Value v) { settings(d).device = v.integer; }},
+      {"vulkan_device", 0, device, kCheck, "short for --backend vulkan --device N",
+       [](Draft& d, Value v) { d.named_devices[Backend::vulkan] = v.integer; }},
+      {"hip_device", 0, device, kCheck, "the same for hip",
+       [](Draft& d, Value v) { d.named_devices[Backend::hip] = v.integer; }},
+      {"sycl_device", 0, device, kCheck, "the same for sycl",
+       [](Draft& d, Value v) { d.named_devices[Backend::sycl] = v.integer; }},
+      {"threads", 0, integer(), kLibvmaf | kArrays, "default: all allowed cores",
+       [](Draft& d, Value v) { settings(d).threads = std::clamp<std::int64_t>(v.integer, 1, kMaxThreads); }},
+      {"cpumask", 0, mask(), kLibvmaf | kArrays,
+       "turn instruction sets off: 1 SSE2 or NEON, 2 SSSE3, 4 SSE4.1, 8 AVX2, 16 AVX-512, 32 AVX-512 ICL, -1 "
+       "all",
+       [](Draft& d, Value v) { settings(d).cpu_mask = static_cast<std::uint32_t>(v.integer); }},
+      {"gpumask", 0, mask(), kLibvmaf, "if not 0, auto means the CPU",
+       [](Draft& d, Value v) { d.gpu_masked = v.integer != 0; }},
+      {"no_cuda", 0, toggle(), kRun, "forbid CUDA; auto then means the CPU",
+       [](Draft& d, Value) { d.forbidden_backends.insert(Backend::cuda); }},
+      {"no_vulkan", 0, toggle(), kRun, "forbid Vulkan; auto then means the CPU",
+       [](Draft& d, Value) { d.forbidden_backends.insert(Backend::vulkan); }},
+      {"", 'c', text("ANY"), kLibvmaf, "ignored, as in libvmaf", [](Draft&, Value) {}},
+  };
+}
+
+std::vector<Flag> information() {
+  return {
+      {"list_devices", 0, toggle(), kRun, "list the processors that can do the scoring",
+       set<Action::list_devices>},
+      {"list_features", 0, toggle(), kRun, "list the metrics and their options", set<Action::list_features>},
+      {"list_models", 0, toggle(), kRun, "list the built-in models", set<Action::list_models>},
+      {"version", 'v', toggle(), kLibvmaf, "print the version", set<Action::version>},
+      {"help", 0, toggle(), kMerge | kReport | kCheck, "print this text", set<Action::help>},
+  };
+}
+
+}  // namespace table
+}  // namespace
+
+std::span<const FlagGroup> flag_groups() {
+  static const std::vector<FlagGroup> groups{{"Input", table::input()},
+                                             {"Matching", table::matching()},
+                                             {"Scores", table::scores()},
+                                             {"Output", table::output()},
+                                             {"Results", table::results()},
+                                             {"Processors", table::processors()},
+                                             {"Information", table::information()}};
+  return groups;
+}
+
+}  // namespace acuity

@@ -1,0 +1,160 @@
+#include "run/request.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "logs/saved_log.h"
+
+namespace acuity {
+namespace {
+
+Error usage_error(const std::string& message) { return {ErrorKind::usage, message}; }
+
+// None for the standard stream.
+std::optional<std::string> file_path(const std::string& argument, const Request& request) {
+  if (argument == "-" && !request.comparison.as_libvmaf) return std::nullopt;
+  return argument;
+}
+
+void settle_models(ComparisonRequest& request) {
+  if (request.models.empty() && request.settings.predict) {
+    request.models.push_back({.version = std::string(kDefaultModel)});
+  }
+  if (request.models.empty() && request.settings.features.empty()) {
+    request.warnings.emplace_back("nothing is measured: -n needs a --feature or a --model");
+  }
+  std::set<std::string_view> names;
+  for (const ModelRequest& model : request.models) {
+    if (!names.insert(model.settings.name).second) {
+      throw usage_error(
+          fmt::format("two models are named '{}'; tell them apart with :name=NAME", model.settings.name));
+    }
+  }
+}
+
+void settle_log(Draft& draft) {
+  Request& request = draft.request;
+  const bool as_libvmaf = request.comparison.as_libvmaf;
+  if (!draft.output) {
+    if (!draft.log_format || as_libvmaf) return;
+    request.comparison.warnings.emplace_back("no log is written without --output; '-o -' prints it");
+  } else if (as_libvmaf) {
+    request.log = {draft.output, draft.log_format.value_or(LogFormat::xml)};
+  } else if (!draft.log_format && has_jsonl_extension(*draft.output)) {
+    if (request.results.jsonl) throw Error(ErrorKind::usage, "--jsonl and --output both ask for JSON Lines");
+    request.results.jsonl = {draft.output};
+  } else {
+    request.log = {*draft.output == "-" ? std::nullopt : draft.output,
+                   draft.log_format.value_or(format_by_extension(*draft.output))};
+  }
+}
+
+void require_own_places(const Request& request) {
+  std::set<std::filesystem::path> places;
+  const auto add = [&places](const std::optional<std::string>& path) {
+    std::error_code ignored;
+    const auto place = std::filesystem::weakly_canonical(
+        std::filesystem::absolute(path.value_or("/dev/stdout"), ignored), ignored);
+    if (place == "/dev/null" && path) return;
+    if (places.insert(place).second) return;
+    throw Error(ErrorKind::usage, fmt::format("two outputs would go to {}",
+                                              path ? fmt::format("'{}'", *path) : "standard output"));
+  };
+  if (request.log) add(request.log->path);
+  if (request.results.jsonl) add(request.results.jsonl->path);
+  if (request.results.report) add(request.results.report->path);
+}
+
+}  // namespace
+
+void settle_inputs(Draft& draft) {
+  ComparisonRequest& inputs = draft.request.comparison;
+  std::span<const std::string> files = draft.files;
+  if (!files.empty() && (!draft.distorted.empty() || inputs.as_libvmaf)) {
+    throw usage_error(
+        fmt::format("'{}' belongs to no flag{}", files.front(),
+                    inputs.as_libvmaf ? "" : "; to score several encodes, list them all without -d"));
+  }
+  if (!draft.reference && !files.empty()) {
+    draft.reference = files.front();
+    files = files.subspan(1);
+  }
+  if (!draft.distorted.empty()) files = std::span(draft.distorted).last(1);
+  if (!draft.reference) throw usage_error("the reference video is missing: give -r FILE");
+  if (files.empty()) throw usage_error("the distorted video is missing: give -d FILE");
+  inputs.reference.path = file_path(*draft.reference, draft.request);
+  for (const std::string& file : files)
+    inputs.encodes.push_back({file_path(file, draft.request), draft.distorted_skipped});
+  if (std::ranges::count(inputs.encodes, false,
+                         [](const InputRequest& input) { return input.path.has_value(); }) +
+          (inputs.reference.path ? 0 : 1) >
+      1) {
+    throw usage_error("only one of the videos can come from standard input");
+  }
+  // libvmaf has neither of these flags, so there are no numbers of its own to keep.
+  inputs.matching.convert = !inputs.as_libvmaf || inputs.matching.display || inputs.matching.least_bits > 8;
+  settle_raw_format(draft);
+}
+
+void settle_raw_format(Draft& draft) {
+  if (draft.width && draft.height && draft.chroma && draft.bits) {
+    draft.request.comparison.open.raw_format =
+        Format{*draft.width, *draft.height, *draft.bits, *draft.chroma};
+  } else if (draft.width || draft.height || draft.chroma || draft.bits) {
+    throw usage_error(fmt::format("raw video also needs{}{}{}{}; Y4M needs none of -w, -h, -p and -b",
+                                  draft.width ? "" : " --width", draft.height ? "" : " --height",
+                                  draft.chroma ? "" : " --pixel_format", draft.bits ? "" : " --bitdepth"));
+  }
+}
+
+void settle_backend(Draft& draft) {
+  Settings& settings = draft.request.comparison.settings;
+  for (const auto& [backend, device] : draft.named_devices) {
+    const std::string flag = fmt::format("--{}_device", to_string(backend));
+    if (settings.backend != Backend::automatic && settings.backend != backend) {
+      throw usage_error(fmt::format("{} contradicts --backend {}", flag, to_string(settings.backend)));
+    }
+    if (settings.device.value_or(device) != device) throw usage_error(flag + " contradicts --device");
+    settings.backend = backend;
+    settings.device = device;
+  }
+  if (draft.forbidden_backends.contains(settings.backend)) {
+    throw usage_error(
+        fmt::format("--no_{} forbids the back end that was asked for", to_string(settings.backend)));
+  }
+  if (settings.backend == Backend::automatic && (draft.gpu_masked || !draft.forbidden_backends.empty())) {
+    settings.backend = Backend::cpu;
+  }
+}
+
+void settle_outputs(Draft& draft) {
+  settle_log(draft);
+  Request& request = draft.request;
+  const ResultRequest& results = request.results;
+  require_own_places(request);
+  if (results.resume && !(results.jsonl && results.jsonl->path)) {
+    throw Error(ErrorKind::usage, "--resume needs --jsonl with a file's name");
+  }
+  ComparisonRequest& comparison = request.comparison;
+  comparison.keep_rows = request.log || results.report || !results.thresholds.empty();
+  // A stream alone runs in constant memory, however long it lasts.
+  comparison.keep_headlines =
+      results.statistics_asked || !(results.jsonl || request.quiet || comparison.as_libvmaf);
+}
+
+Error one_log_for_several() {
+  return usage_error("several encodes need a log each; give --output a file name, such as '{name}.json'");
+}
+
+void settle_run(Draft& draft) {
+  settle_inputs(draft);
+  settle_models(draft.request.comparison);
+  settle_backend(draft);
+  settle_outputs(draft);
+  const Request& request = draft.request;
+  if (request.log && !request.log->path && request.comparison.encodes.size() > 1) throw one_log_for_several();
+}
+
+}  // namespace acuity
