@@ -111,7 +111,7 @@ def _value_text(name: str, value: Any) -> str:
     return str(value)
 
 
-def to_pairs(options: Mapping[str, Any]) -> list[Flag]:
+def to_flags(options: Mapping[str, Any]) -> list[Flag]:
     check_names(options, Options.__annotations__)
     flags: list[Flag] = []
     for name, value in options.items():
@@ -145,13 +145,3 @@ def to_request(
     """The default `files` serve where none is opened."""
     names = [to_bytes("./-" if os.fspath(file) == "-" else file) for file in files]
     return _native.make_request([(name, to_bytes(text or "")) for name, text in flags], names)
-
-
-def to_flags(options: Mapping[str, Any]) -> list[str]:
-    return [f"--{name}" if text is None else f"--{name}={text}" for name, text in to_pairs(options)]
-
-
-def to_arguments(
-    flags: Iterable[str], files: Iterable[FilePath] = ("reference", "distorted")
-) -> _native.Request:
-    return to_request((flag[2:].partition("=")[::2] for flag in flags), files)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, Unpack
 from acuity import _native
 from acuity.arrays import Picture, to_pair
 from acuity.errors import UsageError
-from acuity.options import ArrayOptions, check_names, to_pairs, to_request
+from acuity.options import ArrayOptions, check_names, to_flags, to_request
 from acuity.result import Result, issue_warnings, raise_if_incomplete
 
 
@@ -23,7 +23,7 @@ def open_array_scorer(options: Mapping[str, Any], expected_frames: int | None) -
     bits = operator.index(options.get("bitdepth") or 0)
     if bits and not 8 <= bits <= 16:
         raise UsageError(f"bitdepth must be 8 to 16, not {bits}")
-    flags = to_pairs({**options, "bitdepth": None})
+    flags = to_flags({**options, "bitdepth": None})
     return _native.ArrayScorer(to_request(flags), bits, expected_frames or 0)
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, Unpack
 from acuity import _native
 from acuity.arrays import Picture, is_array, to_pair
 from acuity.errors import AcuityError, InputError, Interrupted, UsageError
-from acuity.options import FilePath, Options, to_arguments, to_pairs, to_request
+from acuity.options import FilePath, Flag, Options, to_flags, to_request
 from acuity.progress import Progress, ProgressCallback, reporting
 from acuity.result import Result, issue_warnings, raise_if_incomplete
 from acuity.scorer import open_array_scorer, reason_for
@@ -35,7 +35,7 @@ def score(
         raise UsageError("the clips must both be files, or both be in memory")
     with reporting(progress) as report:
         if paths:
-            (result,) = run_request(to_request(to_pairs(options), paths), report)
+            (result,) = score_files(paths, to_flags(options), report)
         else:
             result = _score_arrays(reference, distorted, options, report)
     issue_warnings([result])
@@ -50,18 +50,14 @@ def score_ladder(
     if isinstance(encodes, str | os.PathLike):
         raise UsageError("encodes must be a list of files")
     with reporting(progress) as report:
-        results = run_request(to_request(to_pairs(options), [reference, *encodes]), report)
+        results = score_files([reference, *encodes], to_flags(options), report)
     issue_warnings(results)
     return results
 
 
-def score_files(files: Sequence[FilePath], flags: Sequence[str], report: ProgressCallback) -> list[Result]:
+def score_files(files: Sequence[FilePath], flags: Sequence[Flag], report: ProgressCallback) -> list[Result]:
     """The first file is the reference."""
-    return run_request(to_arguments(flags, files), report)
-
-
-def run_request(request: _native.Request, report: ProgressCallback) -> list[Result]:
-    run = _native.FileRun(request)
+    run = _native.FileRun(to_request(flags, files))
     try:
         ended = False
         while not ended:

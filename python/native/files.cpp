@@ -58,7 +58,7 @@ class FileRun {
 };
 
 // The SHA-256 of each model.
-nb::list check_arguments(const ComparisonRequest& request) {
+nb::list check_request(const ComparisonRequest& request) {
   (void)load_settings(request);
   nb::list sums;
   for (const ModelRequest& model : request.models) sums.append(to_text(record_of(model).sha256));
@@ -95,7 +95,7 @@ void bind_files(nb::module_& module) {
       .def("progress", &FileRun::progress)
       .def("cancel", &FileRun::cancel)
       .def("take_scores", &FileRun::take_scores);
-  module.def("check_arguments", check_arguments);
+  module.def("check_request", check_request);
   module.def("probe_reference", probe_reference);
   module.def("fingerprint", fingerprint);
 }

@@ -65,9 +65,14 @@ def spy(client, tmp_path):
 
         def score_files(self, files, flags, report):
             with open(self.folder / "scored", "a") as notes:
-                print(os.getpid(), flags[-1], *(Path(file).stem for file in files[1:]), file=notes)
+                print(
+                    os.getpid(),
+                    "--{}={}".format(*flags[-1]),
+                    *(Path(file).stem for file in files[1:]),
+                    file=notes,
+                )
             started = len((self.folder / "scored").read_text().splitlines())
-            if self.bad_gpu and "--backend=cpu" not in flags:
+            if self.bad_gpu and ("backend", "cpu") not in flags:
                 with open(self.folder / "gpu", "a") as notes:
                     print(os.getpid(), file=notes)
                 raise acuity.DeviceError("the device was lost")

@@ -12,7 +12,7 @@ from typing import Any
 from acuity import _native
 from acuity.batch.addresses import hide_secrets, is_address, shown, without_login
 from acuity.errors import AcuityError, UsageError
-from acuity.options import FilePath, Options, is_model_file, to_arguments, to_flags
+from acuity.options import FilePath, Flag, Options, is_model_file, to_flags, to_request
 
 # These choose the processor, and change no score.
 _PROCESSOR_OPTIONS = ("backend", "device", "threads", "cpumask")
@@ -57,7 +57,7 @@ class Rung:
     name: str
     reference: str
     distorted: str
-    flags: tuple[str, ...]
+    flags: tuple[Flag, ...]
     settings: str
     """A digest of all that decides its scores, but for the videos."""
 
@@ -91,7 +91,7 @@ def _file_name(text: str) -> str:
     return name.encode()[:_LONGEST_NAME].decode(errors="ignore")
 
 
-def _to_rung(job: Job, defaults: Mapping[str, Any], model_sums: dict[tuple[str, ...], list[str]]) -> Rung:
+def _to_rung(job: Job, defaults: Mapping[str, Any], model_sums: dict[tuple[Flag, ...], list[str]]) -> Rung:
     options = {**defaults, **{name: value for name, value in job.options.items() if value is not None}}
     if options.get("frames") is not None:
         raise UsageError(
@@ -102,10 +102,15 @@ def _to_rung(job: Job, defaults: Mapping[str, Any], model_sums: dict[tuple[str, 
     options = dict(sorted(options.items()))
     flags = tuple(to_flags(options))
     if flags not in model_sums:
-        model_sums[flags] = _native.check_arguments(to_arguments(flags))
-    scoring_flags = to_flags({**options, **dict.fromkeys(_PROCESSOR_OPTIONS)})
+        model_sums[flags] = _native.check_request(to_request(flags))
+    # Stored identities and the logs' default names are digests of this very text.
+    scoring_flags = [
+        f"--{name}" if text is None else f"--{name}={text}"
+        for name, text in flags
+        if name not in _PROCESSOR_OPTIONS
+    ]
     reference, distorted = locate(job.reference), locate(job.distorted)
-    to_arguments((), (reference, distorted))  # refuses what cannot be a path
+    to_request((), (reference, distorted))  # refuses what cannot be a path
     tag = digest(without_login(reference), without_login(distorted), scoring_flags)[:8]
     name = _file_name(shown(job.name)) if job.name else f"{_file_name(PurePath(shown(distorted)).stem)}-{tag}"
     return Rung(job, name, reference, distorted, flags, digest(scoring_flags, model_sums[flags]))
@@ -113,7 +118,7 @@ def _to_rung(job: Job, defaults: Mapping[str, Any], model_sums: dict[tuple[str, 
 
 def check_jobs(jobs: Iterable[Job], defaults: Mapping[str, Any]) -> list[Rung]:
     """Finds all that is wrong without opening a video."""
-    model_sums: dict[tuple[str, ...], list[str]] = {}
+    model_sums: dict[tuple[Flag, ...], list[str]] = {}
     # A mistake in what every job has is no fault of a row. The size of raw video may be a job's to complete.
     _to_rung(
         Job("-", "-"), {**defaults, **dict.fromkeys(("width", "height", "pixel_format", "bitdepth"))}, {}
@@ -142,7 +147,7 @@ def check_jobs(jobs: Iterable[Job], defaults: Mapping[str, Any]) -> list[Rung]:
 
 def form_ladders(rungs: Iterable[Rung]) -> list[list[Rung]]:
     """Encodes of one reference, with the same options, share its decoding and its part of the metrics."""
-    ladders: dict[tuple[str, tuple[str, ...]], list[Rung]] = {}
+    ladders: dict[tuple[str, tuple[Flag, ...]], list[Rung]] = {}
     for rung in rungs:
         ladders.setdefault((rung.reference, rung.flags), []).append(rung)
     return list(ladders.values())

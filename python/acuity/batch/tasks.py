@@ -12,7 +12,7 @@ from acuity.batch.jobs import Rung, digest
 from acuity.batch.ranges import WHOLE_CLIP, FrameRange, Piece, cut, frames_in_a_range
 from acuity.batch.shares import own_share
 from acuity.errors import AcuityError, DeviceError
-from acuity.options import to_arguments, to_bytes, to_flags
+from acuity.options import Flag, to_bytes, to_flags, to_request
 from acuity.result import Result
 from acuity.scoring import score_files
 
@@ -20,7 +20,7 @@ from acuity.scoring import score_files
 _SAME_RATE = 0.0019
 
 # Why, by batch and GPU. A later batch tries it again, since it may only have been out of memory.
-_gpu_failures: dict[tuple[str, ...], str] = {}
+_gpu_failures: dict[tuple[object, ...], str] = {}
 
 
 @dataclass
@@ -39,9 +39,8 @@ def _stamp(path: str) -> tuple[str, int] | None:
         return None
 
 
-def _flag_value(flags: Sequence[str], name: str, default: str) -> str:
-    prefix = f"--{name}="
-    return next((flag.removeprefix(prefix) for flag in flags if flag.startswith(prefix)), default)
+def _flag_value(flags: Sequence[Flag], name: str, default: str) -> str:
+    return dict(flags).get(name) or default
 
 
 def _cut_ladder(rungs: Sequence[Rung], range_frames: int | None) -> dict[str, list[FrameRange]]:
@@ -54,7 +53,7 @@ def _cut_ladder(rungs: Sequence[Rung], range_frames: int | None) -> dict[str, li
 
     def probe(path: str, *, exactly: bool) -> tuple[int, float, int]:
         stop_if_cancelled()
-        return _native.probe_reference(to_arguments(flags, (path, path)), exactly)
+        return _native.probe_reference(to_request(flags, (path, path)), exactly)
 
     def length(path: str, skip_flag: str) -> int:
         frames = probe(path, exactly=True)[0] - int(_flag_value(flags, skip_flag, "0"))
@@ -98,7 +97,7 @@ def plan_ladder(rungs: Sequence[Rung], finished: Mapping[str, str | None], range
     return plan
 
 
-def _score(rungs: Sequence[Rung], flags: Sequence[str]) -> Sequence[Result | AcuityError]:
+def _score(rungs: Sequence[Rung], flags: Sequence[Flag]) -> Sequence[Result | AcuityError]:
     files = [rungs[0].reference, *(rung.distorted for rung in rungs)]
     try:
         return score_files(files, flags, lambda done, total: stop_if_cancelled())
