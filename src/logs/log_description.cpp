@@ -1,183 +1,144 @@
 #include "logs/log_description.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
+#include <climits>
 
-#include "logs/escape.h"
-#include "results/pairing_text.h"
+#include "core/text.h"
+#include "logs/archive.h"
 
 namespace acuity {
-namespace {
 
-// A JSON member. In XML a value is an attribute, a record an element, and a list only its items.
-struct Fact {
-  enum class Kind { null, literal, text, record, list };
-  std::string_view name;
-  Kind kind = Kind::null;
-  std::string value;
-  std::vector<Fact> parts;
+// These are static, since Archive would not find them in an unnamed namespace.
 
-  [[nodiscard]] bool is_nested() const { return kind == Kind::record || kind == Kind::list; }
-};
-
-template <class Number>
-Fact literal_fact(std::string_view name, Number value) {
-  return {name, Fact::Kind::literal, fmt::format("{}", value)};
+static void describe(Archive& log, Format& format) {
+  log.required()("width", format.width, 1, kMaxSide);
+  log.required()("height", format.height, 1, kMaxSide);
+  log.required()("bits", format.bits, 8, 16);
+  log.required().choice("chroma", format.chroma, {"400", "420", "422", "444"});
 }
 
-Fact optional_fact(std::string_view name, const std::optional<std::int64_t>& value) {
-  return value ? literal_fact(name, *value) : Fact{name};
+static void describe(Archive& log, const char* key, std::optional<Fraction>& fraction) {
+  const std::string shown = fraction ? fmt::format("{}/{}", fraction->numerator, fraction->denominator) : "";
+  log.derived(key, shown, [&](std::string_view text) {
+    const auto part = [](std::string_view digits) {
+      const double value = parse_number(digits).value_or(0);
+      return value >= 1 && value <= INT_MAX ? static_cast<int>(value) : 0;
+    };
+    const std::size_t slash = text.find('/');
+    fraction = Fraction::of(part(text.substr(0, slash)), part(text.substr(slash + 1)));
+    if (slash == std::string::npos || !fraction) throw log.refusal(key, "a fraction such as 25/1");
+  });
 }
 
-// Null if it is empty.
-Fact text_fact(std::string_view name, std::string_view value) {
-  return {name, value.empty() ? Fact::Kind::null : Fact::Kind::text, std::string(value)};
+// A colour's property, by its name. One that only a later release knows stays unspecified.
+template <class Property>
+static void describe(Archive& log, const char* key, Property& property, bool shown = true) {
+  log.derived(key, std::string(shown ? to_string(property) : ""),
+              [&](std::string_view name) { property = parse_colour<Property>(name).value_or(property); });
 }
 
-Fact fraction_fact(std::string_view name, const std::optional<Fraction>& value) {
-  return text_fact(name, value ? fmt::format("{}/{}", value->numerator, value->denominator) : "");
+static void describe(Archive& log, SourceInfo& input, std::string& fingerprint, std::int64_t& skipped) {
+  constexpr std::int64_t kMostBytes = std::int64_t{1} << 53;
+  log("path", input.path);
+  if (log.reading()) input.name = input.path ? fmt::format("'{}'", *input.path) : "standard input";
+  log("bytes", input.bytes, 0, kMostBytes);
+  log("fingerprint", fingerprint);
+  log("container", input.container);
+  log("codec", input.codec);
+  log("pixel_format", input.pixel_format);
+  log.required()("format", input.format);
+  describe(log, "frame_rate", input.rate);
+  log("bitrate", input.bitrate, 0, kMostBytes);
+  describe(log, "sample_aspect", input.sample_aspect);
+  log.derived("full_range", input.colour.is_full_range(),
+              [&](bool full) { input.colour.range = full ? Range::full : Range::unspecified; });
+  describe(log, "matrix", input.colour.matrix);
+  describe(log, "hdr", input.colour.transfer, input.colour.is_hdr());
+  log("interlaced", input.interlaced);
+  log("skipped_frames", skipped);
 }
 
-Fact record_fact(std::string_view name, std::vector<Fact> parts) {
-  return {name, Fact::Kind::record, "", std::move(parts)};
+static void describe(Archive& log, ModelRecord& model) {
+  log("name", model.name);
+  log("label", model.label);
+  log("sha256", model.sha256);
 }
 
-template <class Items, class Describe>
-Fact list_fact(std::string_view name, const Items& items, Describe describe) {
-  Fact list{name, Fact::Kind::list};
-  for (const auto& item : items) list.parts.push_back(describe(item));
-  return list;
+static void describe(Archive& log, Conversion& conversion) {
+  log.required().choice("input", conversion.of_reference, {"distorted", "reference"});
+  log("kind", conversion.kind);
+  log("from", conversion.from);
+  log("to", conversion.to);
 }
 
-Fact format_fact(const Format& format) {
-  constexpr std::array kChromaNames{"400", "420", "422", "444"};
-  return record_fact("format",
-                     {literal_fact("width", format.width), literal_fact("height", format.height),
-                      literal_fact("bits", format.bits),
-                      text_fact("chroma", kChromaNames.at(static_cast<std::size_t>(format.chroma)))});
+static void describe(Archive& log, PairingFault& fault) {
+  log.required().choice("kind", fault.kind, {"dropped", "repeated", "extra", "retimed"});
+  log.required()("reference_frame", fault.reference_frame, -kMostFrames);
+  log.required()("distorted_frame", fault.encode_frame, -kMostFrames);
+  log.required()("count", fault.count, -kMostFrames);
 }
 
-Fact input_fact(std::string_view name, const SourceInfo& input, std::int64_t skipped,
-                std::string_view fingerprint) {
-  return record_fact(
-      name, {text_fact("path", input.path.value_or("")), optional_fact("bytes", input.bytes),
-             text_fact("fingerprint", fingerprint), text_fact("container", input.container),
-             text_fact("codec", input.codec), text_fact("pixel_format", input.pixel_format),
-             format_fact(input.format), fraction_fact("frame_rate", input.rate),
-             optional_fact("bitrate", input.bitrate), fraction_fact("sample_aspect", input.sample_aspect),
-             literal_fact("full_range", input.colour.is_full_range()),
-             text_fact("matrix", to_string(input.colour.matrix)),
-             text_fact("hdr", input.colour.is_hdr() ? to_string(input.colour.transfer) : ""),
-             literal_fact("interlaced", input.interlaced), literal_fact("skipped_frames", skipped)});
+static void describe(Archive& log, Pairing& pairing) {
+  log.required().choice("by", pairing.by_time, {"frame", "time"});
+  log.required().choice("align", pairing.align, {"off", "warn", "auto"});
+  log("unpaired_frames", pairing.unpaired_frames);
+  log.list("faults", "fault", pairing.faults);
 }
 
-Fact model_fact(const ModelRecord& model) {
-  return record_fact("model", {text_fact("name", model.name), text_fact("label", model.label),
-                               text_fact("sha256", model.sha256)});
+static void describe(Archive& log, DeviceInfo& device) {
+  log.derived("backend", std::string(to_string(device.backend)), [&](std::string_view name) {
+    device.backend = parse_backend(name).value_or(Backend::automatic);
+  });
+  log("index", device.index);
+  log.derived("name", std::optional(device.name), [&](const auto& name) { device.name = name.value_or(""); });
 }
 
-Fact conversion_fact(const Conversion& conversion) {
-  return record_fact("conversion", {text_fact("input", conversion.of_reference ? "reference" : "distorted"),
-                                    text_fact("kind", conversion.kind), text_fact("from", conversion.from),
-                                    text_fact("to", conversion.to)});
+static void describe(Archive& log, FeatureRequest& aggregation) {
+  log("metric", aggregation.name);
+  log("options", aggregation.options);
 }
 
-Fact fault_fact(const PairingFault& fault) {
-  return record_fact(
-      "fault",
-      {text_fact("kind", to_string(fault.kind)), literal_fact("reference_frame", fault.reference_frame),
-       literal_fact("distorted_frame", fault.encode_frame), literal_fact("count", fault.count)});
+void describe_run(Archive& log, RunResult& result) {
+  if (log.reads("reference")) result.description.emplace();
+  if (!result.description) return;
+  RunDescription& run = *result.description;
+  log.required().group("reference", [&](Archive& input) {
+    describe(input, run.reference, run.reference_fingerprint, run.reference_skipped);
+  });
+  log.required().group("distorted", [&](Archive& input) {
+    describe(input, run.distorted, run.distorted_fingerprint, run.distorted_skipped);
+  });
+  log.required()("format", result.format);
+  log.list("models", "model", run.models);
+  log("settings", run.settings);
+  log.list("conversions", "conversion", run.conversions);
+  log.required()("pairing", run.pairing);
+  log.required().group("range", [&](Archive& range) {
+    range.required()("first", run.range.first);
+    range.required()("end", run.range.end, run.range.first);
+    range("reaches_end", run.reaches_end);
+    range("subsample", run.subsample, 1);
+  });
 }
 
-Fact settings_fact(const SettingsRecord& settings) {
-  Fact record = record_fact("settings", {});
-  for (const auto& [name, value] : settings) record.parts.push_back(text_fact(name, value));
-  return record;
+void describe_outcome(Archive& log, RunResult& result) {
+  log("device", result.device);
+  log.list("metrics_on_cpu", "metric_on_cpu", result.metrics_on_cpu);
+  log.list("warnings", "warning", result.warnings);
+  bool complete = !log.reading() && !result.failure;
+  log("complete", complete);
+  if (log.reading() || result.cancelled) log("interrupted", result.cancelled);
+  log.element("error", result.failure);
+  if (!log.reading()) return;
+  result.failure = complete ? std::nullopt : std::optional(result.failure.value_or(""));
+  result.cancelled &= !complete;
 }
 
-std::vector<Fact> facts_of(const RunResult& result) {
-  if (!result.description) return {};
-  const RunDescription& run = *result.description;
-  return {input_fact("reference", run.reference, run.reference_skipped, run.reference_fingerprint),
-          input_fact("distorted", run.distorted, run.distorted_skipped, run.distorted_fingerprint),
-          format_fact(result.format),
-          list_fact("models", run.models, model_fact),
-          settings_fact(run.settings),
-          list_fact("conversions", run.conversions, conversion_fact),
-          record_fact("pairing", {text_fact("by", run.pairing.by_time ? "time" : "frame"),
-                                  text_fact("align", to_string(run.pairing.align)),
-                                  literal_fact("unpaired_frames", run.pairing.unpaired_frames),
-                                  list_fact("faults", run.pairing.faults, fault_fact)}),
-          record_fact("range", {literal_fact("first", run.range.first), literal_fact("end", run.range.end),
-                                literal_fact("reaches_end", run.reaches_end),
-                                literal_fact("subsample", run.subsample)})};
-}
-
-// What holds only plain values takes one line.
-std::string json_value(const Fact& fact, const std::string& indent) {
-  if (fact.kind == Fact::Kind::null) return "null";
-  if (!fact.is_nested()) return fact.kind == Fact::Kind::text ? json_string(fact.value) : fact.value;
-  const bool record = fact.kind == Fact::Kind::record;
-  const std::string inner = indent + "  ";
-  std::vector<std::string> items;
-  bool flat = true;
-  for (const Fact& part : fact.parts) {
-    items.push_back((record ? json_string(part.name) + ": " : "") + json_value(part, inner));
-    flat = flat && !part.is_nested();
-  }
-  const std::string body = flat ? fmt::format("{}", fmt::join(items, ", "))
-                                : fmt::format("\n{}{}\n{}", inner, fmt::join(items, ",\n" + inner), indent);
-  return record ? '{' + body + '}' : '[' + body + ']';
-}
-
-std::string xml_elements(const Fact& fact, const std::string& indent) {
-  const bool list = fact.kind == Fact::Kind::list;
-  std::string attributes;
-  std::string children;
-  for (const Fact& part : fact.parts) {
-    if (part.is_nested()) {
-      children += xml_elements(part, list ? indent : indent + "  ");
-    } else if (part.kind != Fact::Kind::null) {
-      attributes += fmt::format(" {}=\"{}\"", xml_name(part.name), xml_text(part.value));
-    }
-  }
-  if (list) return children;
-  if (children.empty()) return fmt::format("{}<{}{} />\n", indent, fact.name, attributes);
-  return fmt::format("{0}<{1}{2}>\n{3}{0}</{1}>\n", indent, fact.name, attributes, children);
-}
-
-std::string json_list(const std::vector<std::string>& texts) {
-  std::vector<std::string> items;
-  std::ranges::transform(texts, std::back_inserter(items), json_string);
-  return fmt::format("[{}]", fmt::join(items, ", "));
-}
-
-}  // namespace
-
-std::string description_as_json(const RunResult& result) {
-  std::string text;
-  for (const Fact& fact : facts_of(result))
-    text += fmt::format("    \"{}\": {},\n", fact.name, json_value(fact, "    "));
-  return text;
-}
-
-std::string description_as_xml(const RunResult& result) {
-  std::string text;
-  for (const Fact& fact : facts_of(result)) text += xml_elements(fact, "    ");
-  return text;
-}
-
-std::string outcome_as_json(const RunResult& result) {
-  std::string text =
-      fmt::format("    \"device\": {{\"backend\": \"{}\", \"index\": {}, \"name\": {}}},\n",
-                  to_string(result.device.backend), result.device.index, json_string(result.device.name));
-  text += fmt::format("    \"metrics_on_cpu\": {},\n", json_list(result.metrics_on_cpu));
-  text += fmt::format("    \"warnings\": {},\n", json_list(result.warnings));
-  text += fmt::format("    \"complete\": {},\n", !result.failure);
-  if (result.cancelled) text += "    \"interrupted\": true,\n";
-  return text + fmt::format("    \"error\": {}\n", result.failure ? json_string(*result.failure) : "null");
+void describe_columns(Archive& log, std::vector<std::string>& names, FeatureRequest& aggregation) {
+  log.list("columns", "column", names);
+  log.derived("aggregation", aggregation.name.empty() ? std::nullopt : std::optional(aggregation),
+              [&](const auto& found) { aggregation = found.value_or(FeatureRequest()); });
 }
 
 }  // namespace acuity

@@ -1,4 +1,4 @@
-// A run's description as part of a log's `acuity` section. Both formats are written from one list of facts.
+// The schema of a log's `acuity` section: each key once, for JSON, XML and JSON Lines, written and read.
 #pragma once
 
 #include <string>
@@ -7,11 +7,17 @@
 
 namespace acuity {
 
-// Whole lines, each member followed by a comma. Empty for a result without a description.
-[[nodiscard]] std::string description_as_json(const RunResult& result);
-[[nodiscard]] std::string description_as_xml(const RunResult& result);
+class Archive;
 
-// The section's last members, as whole lines: the device, the warnings, and how the run ended.
+// What was compared, and how. Nothing for a result without a description.
+void describe_run(Archive& log, RunResult& result);
+// The device, the warnings, and how the run ended.
+void describe_outcome(Archive& log, RunResult& result);
+// The scores' names, and the metric that has aggregates.
+void describe_columns(Archive& log, std::vector<std::string>& names, FeatureRequest& aggregation);
+
+// Those two parts as JSON members. The first is followed by a comma unless it is empty.
+[[nodiscard]] std::string description_as_json(const RunResult& result);
 [[nodiscard]] std::string outcome_as_json(const RunResult& result);
 
 }  // namespace acuity

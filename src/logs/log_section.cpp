@@ -3,270 +3,184 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <climits>
-#include <cmath>
 
-#include "logs/log.h"
+#include "acuity/version.h"
+#include "logs/archive.h"
+#include "logs/log_description.h"
 #include "logs/log_text.h"
 
 namespace acuity {
 namespace {
 
-constexpr std::int64_t kMostBytes = std::int64_t{1} << 53;
+constexpr std::uint8_t kScoreRows = 0;
+constexpr std::uint8_t kSumRows = 1;
 
-std::vector<std::string> texts_of(const LogNode& list) {
-  std::vector<std::string> texts;
-  for (const LogNode& item : list.items()) texts.push_back(item.text());
-  return texts;
+// They are not read back: add_statistics() makes them anew.
+LogTree statistics_tree(const Statistics& statistics, bool xml) {
+  const auto time = [&](const Stretch& worst) {
+    const std::string code = time_code(worst.first, statistics.frame_rate);
+    return code.empty() ? LogTree() : LogTree(code);
+  };
+  LogTree all;
+  for (const MetricStatistics& metric : statistics.metrics) {
+    LogTree& tree = xml ? all.emplace_back() : all[metric.name];
+    if (xml) tree["name"] = metric.name;
+    tree["median"] = metric.median;
+    tree["stddev"] = metric.stddev;
+    for (const auto& [percent, value] : metric.percentiles) tree[percentile_name(percent)] = value;
+    if (metric.worst_frames.empty()) continue;
+    LogTree& frames = tree[xml ? "worst_frame" : "worst_frames"];
+    for (const Stretch& worst : metric.worst_frames)
+      frames.push_back({{"frame", worst.first}, {"time", time(worst)}, {"score", worst.score}});
+    LogTree& stretches = tree[xml ? "worst_stretch" : "worst_stretches"] = LogTree::array();
+    for (const Stretch& worst : metric.worst_stretches)
+      stretches.push_back(
+          {{"first", worst.first}, {"end", worst.end}, {"time", time(worst)}, {"mean", worst.score}});
+  }
+  return all;
 }
 
-std::vector<std::string_view> words_of(std::string_view text) {
+bool is_piece(const RunResult& result) {
+  const std::optional<RunDescription>& run = result.description;
+  return run && !result.rounded && (run->range.first > 0 || !run->reaches_end || result.failure);
+}
+
+// Hands `take` each row's words, and the list for a refusal.
+template <class Take>
+void read_rows(const std::vector<LogNode>& lists, Take take) {
   std::vector<std::string_view> words;
-  for (text = trimmed(text); !text.empty(); text = trimmed(text.substr(words.back().size()))) {
-    words.push_back(text.substr(0, text.find(' ')));
+  for (const LogNode& list : lists) {
+    const std::string lines = list.text();
+    for (std::string_view rest = lines; !rest.empty(); words.clear()) {
+      for (auto row = trimmed(take_line(rest)); !row.empty(); row = trimmed(row.substr(words.back().size())))
+        words.push_back(row.substr(0, row.find(' ')));
+      take(words, list);
+    }
   }
-  return words;
-}
-
-Format read_format(const LogNode& node) {
-  return {.width = static_cast<int>(node["width"].integer(1, kMaxSide)),
-          .height = static_cast<int>(node["height"].integer(1, kMaxSide)),
-          .bits = static_cast<int>(node["bits"].integer(8, 16)),
-          .chroma = static_cast<Chroma>(node["chroma"].choice({"400", "420", "422", "444"}))};
-}
-
-std::optional<Fraction> read_fraction(const LogNode& node) {
-  if (!node) return std::nullopt;
-  const std::string text = node.text();
-  const auto part = [](std::string_view digits) {
-    const double value = parse_number(digits).value_or(0);
-    return value >= 1 && value <= INT_MAX ? static_cast<int>(value) : 0;
-  };
-  const std::size_t slash = text.find('/');
-  const auto fraction = Fraction::of(part(text.substr(0, slash)), part(text.substr(slash + 1)));
-  if (slash == std::string::npos || !fraction) throw node.refusal("a fraction such as 25/1");
-  return fraction;
-}
-
-SourceInfo read_input(const LogNode& node) {
-  const auto amount = [](const LogNode& part) {
-    return part ? std::optional(part.integer(0, kMostBytes)) : std::nullopt;
-  };
-  SourceInfo input;
-  if (node["path"]) input.path = node["path"].text();
-  input.name = input.path ? fmt::format("'{}'", *input.path) : "standard input";
-  input.container = node["container"].text();
-  input.codec = node["codec"].text();
-  input.pixel_format = node["pixel_format"].text();
-  input.format = read_format(node["format"]);
-  if (node["full_range"].flag()) input.colour.range = Range::full;
-  input.interlaced = node["interlaced"].flag();
-  input.colour.matrix = parse_colour<Matrix>(node["matrix"].text()).value_or(Matrix::unspecified);
-  input.colour.transfer = parse_colour<Transfer>(node["hdr"].text()).value_or(Transfer::unspecified);
-  input.sample_aspect = read_fraction(node["sample_aspect"]);
-  input.rate = read_fraction(node["frame_rate"]);
-  input.bytes = amount(node["bytes"]);
-  input.bitrate = amount(node["bitrate"]);
-  return input;
-}
-
-Pairing read_pairing(const LogNode& node) {
-  Pairing pairing{.by_time = node["by"].choice({"frame", "time"}) == 1,
-                  .align = static_cast<Align>(node["align"].choice({"off", "warn", "auto"})),
-                  .unpaired_frames = node["unpaired_frames"].integer()};
-  for (const LogNode& fault : node["faults"].items()) {
-    pairing.faults.push_back(
-        {static_cast<PairingFault::Kind>(fault["kind"].choice({"dropped", "repeated", "extra", "retimed"})),
-         fault["reference_frame"].integer(-kMostFrames), fault["distorted_frame"].integer(-kMostFrames),
-         fault["count"].integer(-kMostFrames)});
-  }
-  return pairing;
-}
-
-RunDescription read_description(const LogNode& section) {
-  RunDescription run;
-  run.reference = read_input(section["reference"]);
-  run.distorted = read_input(section["distorted"]);
-  run.reference_skipped = section["reference"]["skipped_frames"].integer();
-  run.distorted_skipped = section["distorted"]["skipped_frames"].integer();
-  run.reference_fingerprint = section["reference"]["fingerprint"].text();
-  run.distorted_fingerprint = section["distorted"]["fingerprint"].text();
-  for (const LogNode& model : section["models"].items()) {
-    run.models.push_back({model["name"].text(), model["label"].text(), model["sha256"].text()});
-  }
-  for (const auto& [name, value] : section["settings"].members()) run.settings.emplace(name, value.text());
-  for (const LogNode& conversion : section["conversions"].items()) {
-    run.conversions.push_back({conversion["input"].choice({"reference", "distorted"}) == 0,
-                               conversion["kind"].text(), conversion["from"].text(),
-                               conversion["to"].text()});
-  }
-  run.pairing = read_pairing(section["pairing"]);
-  const LogNode range = section["range"];
-  run.range.first = range["first"].integer();
-  run.range.end = range["end"].integer(run.range.first);
-  run.reaches_end = range["reaches_end"].flag();
-  run.subsample = static_cast<int>(range["subsample"].integer(1, INT_MAX));
-  return run;
 }
 
 // Gives the scores their last bits back. If a score or a frame has been edited, what the log shows counts.
-void restore_bits(const std::vector<LogNode>& rows, RunResult& result) {
+void restore_bits(const LogNode& piece, RunResult& result) {
   const ScoreTable& shown = result.scores;
   if (shown.metrics().empty()) return;
-  if (std::ssize(rows) != shown.rows()) {
-    throw malformed_log(fmt::format("it has {} frames, but was written with {}", shown.rows(), rows.size()));
-  }
   ScoreTable exact(shown.names(), true);
+  std::int64_t rows = 0;
   std::vector<double> values;
-  for (std::int64_t row = 0; row < shown.rows(); ++row) {
-    const std::string text = rows[row].text();
-    const std::vector<std::string_view> words = words_of(text);
-    if (words.size() != 1 + shown.metrics().size() ||
+  read_rows(piece.list("rows", "row"), [&](const auto& words, const LogNode& list) {
+    const std::int64_t row = rows++;
+    if (row != exact.rows() || row >= shown.rows() || words.size() != 1 + shown.metrics().size() ||
         parse_number(words[0]) != static_cast<double>(shown.frame(row)))
       return;
     values.assign(shown.values(row).begin(), shown.values(row).end());
     for (std::size_t i = 0; i < values.size(); ++i) {
       const std::optional<double> value = parse_number(words[1 + i]);
-      if (!value) throw rows[row].refusal("rows of numbers");
+      if (!value) throw list.refusal("rows of numbers");
       if (!is_no_score(values[i]) && is_rounding_of(values[i], *value)) values[i] = *value;
     }
     exact.add(shown.frame(row), values);
-  }
-  result.scores = std::move(exact);
-  result.rounded = false;
+  });
+  if (rows != shown.rows())
+    throw malformed_log(fmt::format("it has {} frames, but was written with {}", shown.rows(), rows));
+  result.rounded = exact.rows() < rows;
+  if (!result.rounded) result.scores = std::move(exact);
 }
 
 }  // namespace
 
-LogNode LogNode::operator[](const char* key) const {
-  static const LogTree missing;
-  if (*this && !tree_->is_object()) throw refusal("an object");
-  const auto found = tree_->find(key);
-  return LogNode(found != tree_->end() ? *found : missing, key);
-}
-
-std::vector<LogNode> LogNode::items() const {
-  if (*this && !tree_->is_array()) throw refusal("a list");
-  std::vector<LogNode> all;
-  for (const LogTree& item : *tree_) all.emplace_back(item, key_);
-  return all;
-}
-
-std::vector<std::pair<std::string_view, LogNode>> LogNode::members() const {
-  std::vector<std::pair<std::string_view, LogNode>> all;
-  if (!*this) return all;
-  if (!tree_->is_object()) throw refusal("an object");
-  for (const auto& [key, value] : tree_->get_ref<const LogTree::object_t&>())
-    all.emplace_back(key, LogNode(value, key));
-  return all;
-}
-
-std::string LogNode::text() const {
-  if (tree_->is_structured()) throw refusal("text");
-  return tree_->is_string() ? tree_->get<std::string>() : *this ? tree_->dump() : "";
-}
-
-bool LogNode::flag() const { return *this && choice({"false", "true"}) == 1; }
-
-double LogNode::number() const {
-  if (!*this) return NAN;
-  if (tree_->is_number()) return tree_->get<double>();
-  const auto value = tree_->is_string() ? parse_number(tree_->get_ref<const std::string&>()) : std::nullopt;
-  if (!value) throw refusal("a number");
-  return *value;
-}
-
-std::int64_t LogNode::integer(std::int64_t least, std::int64_t most) const {
-  const double value = number();
-  if (!(value >= static_cast<double>(least) && value <= static_cast<double>(most)) ||
-      value != std::trunc(value)) {
-    throw refusal(fmt::format("a whole number from {} to {}", least, most));
+LogTree section_tree(const RunResult& result, bool xml, bool whole_log) {
+  LogTree tree;
+  if (whole_log) tree = {{"format_version", kLogFormatVersion}, {"version", version()}};
+  Archive log(tree, xml);
+  describe_run(log, const_cast<RunResult&>(result));
+  if (!result.statistics.metrics.empty()) tree["statistics"] = statistics_tree(result.statistics, xml);
+  if (whole_log && is_piece(result)) {
+    LogTree& piece = tree["piece"];
+    add_columns(piece, result, xml);
+    piece[xml ? "row" : "rows"] = LogTree::binary({kScoreRows});
+    piece[xml ? "sum" : "sums"] = LogTree::binary({kSumRows});
   }
-  return static_cast<std::int64_t>(value);
+  describe_outcome(log, const_cast<RunResult&>(result));
+  return tree;
 }
 
-int LogNode::choice(std::initializer_list<std::string_view> words) const {
-  const auto* const word = std::ranges::find(words, text());
-  if (word == words.end()) throw refusal(fmt::format("one of {}", fmt::join(words, ", ")));
-  return static_cast<int>(word - words.begin());
+void add_columns(LogTree& tree, const RunResult& result, bool xml) {
+  Archive log(tree, xml);
+  std::vector<std::string> names = result.scores.names();
+  FeatureRequest aggregation = result.aggregate_sums.metric;
+  describe_columns(log, names, aggregation);
 }
 
-Error LogNode::refusal(std::string_view wanted) const {
-  if (!*this) return malformed_log(fmt::format("{} is missing", excerpt(key_)));
-  return malformed_log(fmt::format("{} must be {}{}", excerpt(key_), wanted,
-                                   tree_->is_structured() ? "" : ", not " + excerpt(text())));
+void for_each_row(const RunResult& result, const LogTree& list, const TextSink& take) {
+  if (const ScoreTable& table = result.scores; list.get_binary()[0] == kScoreRows) {
+    // The shortest digits that give each score back.
+    for (std::int64_t row = 0; row < table.rows(); ++row)
+      take(fmt::format("{} {}", table.frame(row), fmt::join(table.values(row), " ")));
+    return;
+  }
+  const AggregateSums& sums = result.aggregate_sums;
+  for (std::size_t row = 0; row < sums.rows(); ++row) take(sums_row(sums.frame(row), sums.sums(row)));
 }
 
-void check_format_version(const LogNode& version, int newest) {
-  if (version.integer(1) <= newest) return;
-  throw malformed_log(fmt::format("it has format version {}, and this release of Acuity reads up to {}",
-                                  version.integer(), newest));
+std::string sums_row(std::int64_t frame, std::span<const std::uint64_t> sums) {
+  return fmt::format("{} {}", frame, fmt::join(sums, " "));
+}
+
+void check_format_version(const LogNode& parent, int newest) {
+  if (const std::int64_t version = parent["format_version"].integer(1); version > newest) {
+    throw malformed_log(
+        fmt::format("it has format version {}, and this release of Acuity reads up to {}", version, newest));
+  }
 }
 
 void read_section(const LogNode& section, RunResult& result) {
-  if (section["reference"]) {
-    result.description = read_description(section);
-    result.format = read_format(section["format"]);
-  }
-  if (const LogNode device = section["device"]) {
-    result.device = {.backend = parse_backend(device["backend"].text()).value_or(Backend::automatic),
-                     .index = static_cast<int>(device["index"].integer(0, INT_MAX)),
-                     .name = device["name"].text()};
-  }
-  result.metrics_on_cpu = texts_of(section["metrics_on_cpu"]);
-  result.warnings = texts_of(section["warnings"]);
-  result.failure = section["complete"].flag() ? std::nullopt : std::optional(section["error"].text());
-  result.cancelled = result.failure && section["interrupted"].flag();
+  Archive log(section);
+  describe_run(log, result);
+  describe_outcome(log, result);
 }
 
 std::vector<std::string> read_columns(const LogNode& parent, RunResult& result) {
-  FeatureRequest& metric = result.aggregate_sums.metric;
-  metric.name = parent["aggregation"]["metric"].text();
-  for (const auto& [name, value] : parent["aggregation"]["options"].members())
-    metric.options.emplace(name, value.text());
-  return texts_of(parent["columns"]);
+  Archive log(parent);
+  std::vector<std::string> names;
+  describe_columns(log, names, result.aggregate_sums.metric);
+  return names;
 }
 
-void read_sums(const LogNode& rows, AggregateSums& sums) {
-  for (const LogNode& row : rows.items()) {
-    const std::string text = row.text();
+void read_sums(const LogNode& parent, AggregateSums& sums) {
+  read_rows(parent.list("sums", "sum"), [&](const auto& texts, const LogNode& list) {
     std::vector<std::uint64_t> words;
-    for (const std::string_view word : words_of(text)) {
+    for (const std::string_view word : texts) {
       const char* const end = word.data() + word.size();
       const auto parsed = std::from_chars(word.data(), end, words.emplace_back());
-      if (parsed.ec != std::errc{} || parsed.ptr != end) throw row.refusal("rows of whole numbers");
+      if (parsed.ec != std::errc{} || parsed.ptr != end) throw list.refusal("rows of whole numbers");
     }
     if (sums.words.empty() && !words.empty()) sums.width = words.size() - 1;
-    if (words.size() != 1 + sums.width) throw row.refusal("rows of one length");
+    if (words.size() != 1 + sums.width) throw list.refusal("rows of one length");
     const std::int64_t frame = to_frame_number(static_cast<double>(words[0]));
-    if (sums.rows() > 0 && frame <= sums.frame(sums.rows() - 1)) throw row.refusal("rows of rising frames");
+    if (sums.rows() > 0 && frame <= sums.frame(sums.rows() - 1)) throw list.refusal("rows of rising frames");
     sums.add(frame, std::span(words).subspan(1));
-  }
+  });
 }
 
-void read_aggregates(const LogNode& values, RunResult& result) {
-  for (const auto& [name, value] : values.members())
+void read_aggregates(const LogNode& parent, RunResult& result) {
+  for (const auto& [name, value] : parent["aggregate_metrics"].members())
     result.aggregates.push_back({std::string(name), value.number()});
 }
 
 RunResult read_whole_log(const LogNode& root, ScoreCollector& scores) {
-  RunResult result{.fps = root["fps"].number(), .rounded = true};
-  read_aggregates(root["aggregate_metrics"], result);
-  if (const LogNode size = root["params"]; size["qualityWidth"] && size["qualityHeight"]) {
-    result.format.width = static_cast<int>(size["qualityWidth"].integer(0, INT_MAX));
-    result.format.height = static_cast<int>(size["qualityHeight"].integer(0, INT_MAX));
-  }
-  if (const LogNode section = root["acuity"]) {
-    check_format_version(section["format_version"], kLogFormatVersion);
+  RunResult result{.rounded = true};
+  read_aggregates(root, result);
+  const LogNode section = root["acuity"];
+  if (section) {
+    check_format_version(section, kLogFormatVersion);
     read_section(section, result);
   }
-  const LogNode piece = root["acuity"]["piece"];
+  const LogNode piece = section["piece"];
   const std::vector<std::string> columns = read_columns(piece, result);
   // Subsampling may leave a piece without frames, and so without any other word of its scores.
   for (std::size_t i = 0; i < columns.size() && !scores.has_frames(); ++i) scores.column_of(columns[i]);
   result.scores = scores.table(columns);
-  if (piece) restore_bits(piece["rows"].items(), result);
-  read_sums(piece["sums"], result.aggregate_sums);
+  if (piece) restore_bits(piece, result);
+  read_sums(piece, result.aggregate_sums);
   check_range(result);
   return result;
 }

@@ -1,52 +1,32 @@
-// Reads the `acuity` section of a log. XML is brought into the shape of the JSON first.
+// The `acuity` section of a log as a whole: the schema's parts, the statistics, and the piece.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "logs/score_collector.h"
-#include "results/run_result.h"
+#include "logs/log.h"
+#include "logs/log_tree.h"
 
 namespace acuity {
 
-using LogTree = nlohmann::ordered_json;
+// The parts that JSON Lines have too are those without `whole_log`.
+[[nodiscard]] LogTree section_tree(const RunResult& result, bool xml, bool whole_log = true);
+void add_columns(LogTree& tree, const RunResult& result, bool xml);
 
-// A part of a log that may be missing. Numbers and flags may be text, as they are in XML. A value of the
-// wrong kind throws malformed_log(), with its key.
-class LogNode {
- public:
-  explicit LogNode(const LogTree& tree, std::string_view key = "the top") : tree_(&tree), key_(key) {}
+// A piece's rows are made only while they are written: its tree has a binary value in place of each list.
+void for_each_row(const RunResult& result, const LogTree& list, const TextSink& take);
 
-  explicit operator bool() const { return !tree_->is_null(); }
-  [[nodiscard]] LogNode operator[](const char* key) const;
-  // These four are empty, or false, for a missing part.
-  [[nodiscard]] std::vector<LogNode> items() const;
-  [[nodiscard]] std::vector<std::pair<std::string_view, LogNode>> members() const;
-  [[nodiscard]] std::string text() const;
-  [[nodiscard]] bool flag() const;
-  // NaN for a missing part.
-  [[nodiscard]] double number() const;
-  // The part must be there.
-  [[nodiscard]] std::int64_t integer(std::int64_t least = 0, std::int64_t most = kMostFrames) const;
-  // The place of the text among `words`.
-  [[nodiscard]] int choice(std::initializer_list<std::string_view> words) const;
-
-  [[nodiscard]] Error refusal(std::string_view wanted) const;
-
- private:
-  const LogTree* tree_;
-  std::string_view key_;
-};
+// The frame's number and its sums, with spaces between. It is text, since many readers of JSON round
+// integers above 2^53.
+[[nodiscard]] std::string sums_row(std::int64_t frame, std::span<const std::uint64_t> sums);
 
 // Throws malformed_log() for the version of a later release.
-void check_format_version(const LogNode& version, int newest);
+void check_format_version(const LogNode& parent, int newest);
 
 // All but the scores and what goes with them.
 void read_section(const LogNode& section, RunResult& result);
 
 // Reads `aggregation`, and returns `columns`.
 [[nodiscard]] std::vector<std::string> read_columns(const LogNode& parent, RunResult& result);
-void read_sums(const LogNode& rows, AggregateSums& sums);
-void read_aggregates(const LogNode& values, RunResult& result);
+void read_sums(const LogNode& parent, AggregateSums& sums);
+void read_aggregates(const LogNode& parent, RunResult& result);
 
 // What remains of a JSON or XML log once its frames are collected.
 [[nodiscard]] RunResult read_whole_log(const LogNode& root, ScoreCollector& scores);

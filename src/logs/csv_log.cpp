@@ -1,11 +1,12 @@
-// CSV logs, also as spreadsheets save them: with another separator, decimal commas, titles and empty rows.
-#include <fmt/core.h>
-
+// CSV logs. They are read also as spreadsheets save them: with another separator, decimal commas, titles and
+// empty rows.
 #include <algorithm>
 #include <cctype>
 
+#include "logs/escape.h"
 #include "logs/log_readers.h"
 #include "logs/log_text.h"
+#include "logs/log_writer.h"
 #include "logs/score_collector.h"
 
 namespace acuity {
@@ -140,6 +141,23 @@ class CsvReader {
 };
 
 }  // namespace
+
+void write_csv_log(LogWriter& out) {
+  const RunResult& result = out.result();
+  out.print("Frame,{}\n", fmt::join(out.labels([](auto name) { return csv_field(name) + ','; }), ""));
+  const std::vector<std::string> labels(result.scores.metrics().size(), ",");
+  for (std::int64_t row = 0; row < out.rows(); ++row) {
+    out.print("{}", result.scores.frame(row));
+    out.print_row(row, labels);
+    out.print(",\n");
+  }
+  if (!result.failure) return;
+  // One field that needs no quotes, so that the line starts with the usual comment mark.
+  std::string reason = printable(*result.failure);
+  std::ranges::replace(reason, ',', ';');
+  std::ranges::replace(reason, '"', '\'');
+  out.print("{} {}\n", kIncompleteMark, reason);
+}
 
 RunResult read_csv_log(std::string_view text) {
   CsvReader reader;
