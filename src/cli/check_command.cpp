@@ -1,7 +1,7 @@
-#include "cli/check_command.h"
-
+// `acuity check`: compares every device with the CPU.
 #include "cli/check/check.h"
 #include "cli/check/report.h"
+#include "cli/subcommands.h"
 
 namespace acuity {
 namespace {

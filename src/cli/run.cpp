@@ -1,8 +1,8 @@
-#include "cli/run.h"
-
+// Runs a comparison for the command: messages and progress while it lasts, then the logs and the summary.
 #include <algorithm>
 
 #include "cli/interruption.h"
+#include "cli/subcommands.h"
 #include "cli/summary.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"

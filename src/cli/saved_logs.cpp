@@ -1,9 +1,9 @@
-#include "cli/saved_logs.h"
-
+// The subcommands that work on saved logs.
 #include <fmt/core.h>
 
 #include <filesystem>
 
+#include "cli/subcommands.h"
 #include "cli/summary.h"
 #include "logs/escape.h"
 #include "logs/jsonl_writer.h"

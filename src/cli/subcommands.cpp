@@ -1,9 +1,5 @@
 #include "cli/subcommands.h"
 
-#include "cli/check_command.h"
-#include "cli/run.h"
-#include "cli/saved_logs.h"
-
 namespace acuity {
 
 const Subcommand& scoring_command() {

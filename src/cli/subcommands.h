@@ -22,4 +22,10 @@ struct Subcommand {
 [[nodiscard]] const Subcommand& scoring_command();
 [[nodiscard]] std::span<const Subcommand> subcommands();
 
+// Each reports the failures of single encodes and outputs, and throws what stops them all.
+[[nodiscard]] Ending run_scoring(Draft& draft, Console& console);
+[[nodiscard]] Ending run_merge_command(Draft& draft, Console& console);
+[[nodiscard]] Ending run_report_command(Draft& draft, Console& console);
+[[nodiscard]] Ending run_check_command(Draft& draft, Console& console);
+
 }  // namespace acuity

@@ -68,13 +68,14 @@ void add_percentile(Draft& draft, Value percent) {
   results(draft).statistics_asked = true;
 }
 
-template <auto value>
-void set(Draft& draft, Value /*none*/) {
-  if constexpr (std::is_same_v<decltype(value), Action>) {
-    draft.request.action = value;
-  } else {
-    draft.log_format = value;
-  }
+template <LogFormat format>
+void log_as(Draft& draft, Value /*none*/) {
+  draft.log_format = format;
+}
+
+template <Action action>
+void ask_for(Draft& draft, Value /*none*/) {
+  draft.request.action = action;
 }
 
 std::vector<Flag> input() {
@@ -163,10 +164,10 @@ std::vector<Flag> output() {
       {"output", 'o', file(), kLog | kReport,
        "write a log of every frame's scores; {name} stands for each encode's name",
        [](Draft& d, Value v) { d.output = v.text; }},
-      {"xml", 0, toggle(), kLog, "log as XML", set<LogFormat::xml>},
-      {"json", 0, toggle(), kLog | kCheck, "log as JSON", set<LogFormat::json>},
-      {"csv", 0, toggle(), kLog, "log as CSV", set<LogFormat::csv>},
-      {"sub", 0, toggle(), kLog, "log as MicroDVD subtitles", set<LogFormat::sub>},
+      {"xml", 0, toggle(), kLog, "log as XML", log_as<LogFormat::xml>},
+      {"json", 0, toggle(), kLog | kCheck, "log as JSON", log_as<LogFormat::json>},
+      {"csv", 0, toggle(), kLog, "log as CSV", log_as<LogFormat::csv>},
+      {"sub", 0, toggle(), kLog, "log as MicroDVD subtitles", log_as<LogFormat::sub>},
       {"precision", 0, text("DIGITS", {"max", "legacy"}), kMerge,
        "1 to 17 significant digits, max (17), or legacy (six decimals, the default)",
        [](Draft& d, Value v) { d.request.precision = parse_precision(v.text); }},
@@ -233,11 +234,12 @@ std::vector<Flag> processors() {
 std::vector<Flag> information() {
   return {
       {"list_devices", 0, toggle(), kRun, "list the processors that can do the scoring",
-       set<Action::list_devices>},
-      {"list_features", 0, toggle(), kRun, "list the metrics and their options", set<Action::list_features>},
-      {"list_models", 0, toggle(), kRun, "list the built-in models", set<Action::list_models>},
-      {"version", 'v', toggle(), kLibvmaf, "print the version", set<Action::version>},
-      {"help", 0, toggle(), kMerge | kReport | kCheck, "print this text", set<Action::help>},
+       ask_for<Action::list_devices>},
+      {"list_features", 0, toggle(), kRun, "list the metrics and their options",
+       ask_for<Action::list_features>},
+      {"list_models", 0, toggle(), kRun, "list the built-in models", ask_for<Action::list_models>},
+      {"version", 'v', toggle(), kLibvmaf, "print the version", ask_for<Action::version>},
+      {"help", 0, toggle(), kMerge | kReport | kCheck, "print this text", ask_for<Action::help>},
   };
 }
 
