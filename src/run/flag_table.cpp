@@ -198,6 +198,8 @@ std::vector<Flag> results() {
        [](Draft& d, Value v) { results(d).jsonl = parse_output(v.text); }},
       {"resume", 0, toggle(), kRun, "go on from the --jsonl file, if there is one",
        [](Draft& d, Value) { results(d).resume = true; }},
+      {"overwrite", 0, toggle(), kRun, "start the --jsonl file afresh, although it holds an unfinished run",
+       [](Draft& d, Value) { results(d).overwrite = true; }},
   };
 }
 

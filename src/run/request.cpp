@@ -134,8 +134,10 @@ void settle_outputs(Draft& draft) {
   Request& request = draft.request;
   const ResultRequest& results = request.results;
   require_own_places(request);
-  if (results.resume && !(results.jsonl && results.jsonl->path)) {
-    throw Error(ErrorKind::usage, "--resume needs --jsonl with a file's name");
+  if (results.resume && results.overwrite) throw usage_error("--overwrite contradicts --resume");
+  if ((results.resume || results.overwrite) && !(results.jsonl && results.jsonl->path)) {
+    throw usage_error(
+        fmt::format("--{} needs --jsonl with a file's name", results.resume ? "resume" : "overwrite"));
   }
   ComparisonRequest& comparison = request.comparison;
   comparison.keep_rows = request.log || results.report || !results.thresholds.empty();

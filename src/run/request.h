@@ -32,6 +32,7 @@ struct ResultRequest {
   int pictures = 3;
   std::optional<OutputPath> jsonl;
   bool resume = false;
+  bool overwrite = false;  // start the JSON Lines afresh, although they hold an unfinished run
 };
 
 struct Request {

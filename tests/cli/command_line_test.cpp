@@ -97,6 +97,11 @@ TEST(CommandLine, TheProgramsNameDecidesOnDashAndExtension) {
   EXPECT_EQ(parse("-d -", true).comparison.encodes[0].path, "-");
 }
 
+TEST(CommandLine, AStreamIsOverwrittenOnlyOnRequest) {
+  EXPECT_FALSE(parse("--jsonl a").results.overwrite);
+  EXPECT_TRUE(parse("--o a.jsonl --overwrite").results.overwrite);
+}
+
 TEST(CommandLine, ChoosesTheBackEnd) {
   EXPECT_EQ(parse("--gpumask 1").comparison.settings.backend, Backend::cpu);
   EXPECT_EQ(parse("--gpumask 0").comparison.settings.backend, Backend::automatic);
@@ -130,6 +135,8 @@ TEST(CommandLine, MistakesAreUsageErrorsThatNameTheCause) {
       {"--backend cuda --no_cuda", "--no_cuda forbids"},
       {"--backend cpu --vulkan_device 0", "contradicts"},
       {"--hip_device 0 --sycl_device 0", "contradicts"},
+      {"--jsonl a --resume --overwrite", "--overwrite contradicts --resume"},
+      {"-o a.json --overwrite", "--overwrite needs --jsonl"},
       {"-r - -d -", "standard input"},
       {"--aom_ctc proposed", "v1.0 to v7.0"},
       {"--nflx_ctc v2.0", "only version"},
