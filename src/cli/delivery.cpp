@@ -5,18 +5,13 @@
 
 #include "cli/interruption.h"
 #include "cli/statistics_text.h"
-#include "run/log_names.h"
 
 namespace acuity {
 
-Delivery::Delivery(const Request& request, std::span<const InputRequest> encodes,
-                   std::span<const std::string> inputs, Console& console)
+Delivery::Delivery(const Request& request, std::span<const std::string> inputs, Console& console)
     : request_(request), console_(console) {
-  if (request.log && request.log->path) {
-    for (const std::string& path : paths_for_encodes(*request.log->path, encodes))
-      logs_.emplace_back(path, inputs);
-  } else if (request.log) {
-    logs_.emplace_back(std::nullopt, inputs);
+  if (request.log) {
+    for (const std::optional<std::string>& path : request.log->paths) logs_.emplace_back(path, inputs);
   }
   const ResultRequest& results = request.results;
   if (results.report) report_.emplace(results.report->path, inputs, "report");

@@ -21,9 +21,8 @@ struct Ending {
 
 class Delivery {
  public:
-  // Checks that the outputs can be written, and are none of `inputs`. There is a log for each of `encodes`.
-  Delivery(const Request& request, std::span<const InputRequest> encodes, std::span<const std::string> inputs,
-           Console& console);
+  // Checks that the outputs can be written, and are none of `inputs`. place_outputs() has named them.
+  Delivery(const Request& request, std::span<const std::string> inputs, Console& console);
 
   // Of an output that the caller wrote.
   void add_failure(const Error& error) { failures_.push_back(error); }

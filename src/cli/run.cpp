@@ -60,7 +60,7 @@ Ending run_scoring(Draft& draft, Console& console) {
   settle_run(draft);
   const Request& request = draft.request;
   const std::vector<InputRequest>& encodes = request.comparison.encodes;
-  Delivery delivery(request, encodes, input_paths(request.comparison), console);
+  Delivery delivery(request, input_paths(request.comparison), console);
   const auto [comparison, stream_failure] = compare_aloud(request, console);
   if (stream_failure) delivery.add_failure(*stream_failure);
 

@@ -1,6 +1,7 @@
 // The subcommands that work on saved logs.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/subcommands.h"
@@ -12,6 +13,7 @@
 #include "results/run_statistics.h"
 #include "run/identity.h"
 #include "run/inspection.h"
+#include "run/log_names.h"
 
 namespace acuity {
 namespace {
@@ -116,17 +118,15 @@ Ending run_merge_command(Draft& draft, Console& console) {
     for (const std::string& warning : results.back().warnings) console.warning(warning);
   }
   for (const std::string& warning : request.comparison.warnings) console.warning(warning);
-  if (request.log && !request.log->path && results.size() > 1) throw one_log_for_several();
 
   std::vector<std::string> inputs = draft.files;
   std::vector<ReportEntry> entries;
-  std::vector<InputRequest> encodes;
   std::vector<std::string> names;
   for (const RunResult& result : results) {
     names.push_back(entries.emplace_back(entry_of(result, draft.files.front(), inputs)).name);
-    encodes.push_back({names.back()});
   }
-  Delivery delivery(request, encodes, inputs, console);
+  place_outputs(draft.request, names);
+  Delivery delivery(request, inputs, console);
   if (request.results.jsonl) {
     LogFile(request.results.jsonl->path, inputs).write([&](const TextSink& sink) {
       write_jsonl(results, sink);
@@ -150,7 +150,10 @@ Ending run_report_command(Draft& draft, Console& console) {
     for (const RunResult& result : logs[i]) entries.push_back(entry_of(result, draft.files[i], inputs));
   }
   point_to_videos(draft, entries);
-  return Delivery(request, {}, inputs, console).deliver(std::move(entries), "");
+  std::vector<std::string> names(entries.size());
+  std::ranges::transform(entries, names.begin(), &ReportEntry::name);
+  place_outputs(request, names);
+  return Delivery(request, inputs, console).deliver(std::move(entries), "");
 }
 
 }  // namespace acuity

@@ -9,13 +9,14 @@ namespace acuity {
 namespace {
 
 constexpr std::string_view kNameMark = "{name}";
+constexpr int kMostLinks = 40;  // Linux's own limit
 
-std::vector<std::string> distinct_names(std::span<const InputRequest> encodes) {
+std::vector<std::string> distinct_names(std::span<const std::string> encodes) {
   std::vector<std::string> stems;
   std::vector<std::string> files;
   std::vector<std::string> numbered;
-  for (const InputRequest& encode : encodes) {
-    const std::filesystem::path path = encode.path.value_or("stdin");
+  for (const std::string& encode : encodes) {
+    const std::filesystem::path path = encode;
     stems.push_back(path.stem());
     files.push_back(path.filename());
     numbered.push_back(fmt::format("{}-{}", numbered.size() + 1, stems.back()));
@@ -26,20 +27,69 @@ std::vector<std::string> distinct_names(std::span<const InputRequest> encodes) {
   return numbered;
 }
 
+std::string with_name(std::string path, const std::string& name) {
+  for (std::size_t at = 0; (at = path.find(kNameMark, at)) != std::string::npos; at += name.size())
+    path.replace(at, kNameMark.size(), name);
+  return path;
+}
+
+void name_logs(LogRequest& log, std::span<const std::string> names) {
+  if (!log.path && names.size() > 1) {
+    throw Error(ErrorKind::usage,
+                "several encodes need a log each; give --output a file name, such as '{name}.json'");
+  }
+  if (!log.path) return log.paths.assign(1, std::nullopt);
+  std::string pattern = *log.path;
+  if (names.size() > 1 && pattern.find(kNameMark) == std::string::npos)
+    pattern.insert(pattern.size() - std::filesystem::path(pattern).extension().native().size(), ".{name}");
+  for (const std::string& name : names) log.paths.emplace_back(with_name(pattern, name));
+}
+
+// For an output that takes all encodes.
+void name_output(OutputPath& output, std::string_view kind, std::span<const std::string> names) {
+  if (!output.path || output.path->find(kNameMark) == std::string::npos) return;
+  if (names.size() != 1) {
+    throw Error(ErrorKind::usage, fmt::format("one {} takes all {} encodes, so its name '{}' cannot hold {}",
+                                              kind, names.size(), *output.path, kNameMark));
+  }
+  output.path = with_name(*output.path, names.front());
+}
+
+// The same for all ways to one file, also through a link whose target does not exist yet.
+std::filesystem::path place_of(const std::string& path) {
+  std::error_code ignored;
+  std::filesystem::path place = std::filesystem::absolute(path, ignored);
+  for (int links = 0; links < kMostLinks && std::filesystem::is_symlink(place, ignored); ++links)
+    place = std::filesystem::canonical(place.parent_path(), ignored) /
+            std::filesystem::read_symlink(place, ignored);
+  const std::filesystem::path canonical = std::filesystem::weakly_canonical(place, ignored);
+  return canonical.empty() ? place : canonical;
+}
+
 }  // namespace
 
-std::vector<std::string> paths_for_encodes(const std::string& pattern,
-                                           std::span<const InputRequest> encodes) {
-  if (encodes.size() == 1) return {pattern};
-  const std::size_t mark = pattern.rfind(kNameMark);
-  const std::size_t extension = pattern.size() - std::filesystem::path(pattern).extension().native().size();
-  std::vector<std::string> paths;
-  for (const std::string& name : distinct_names(encodes)) {
-    std::string path = pattern;
-    paths.push_back(mark != std::string::npos ? path.replace(mark, kNameMark.size(), name)
-                                              : path.insert(extension, '.' + name));
+void place_outputs(Request& request, std::span<const std::string> encodes) {
+  const std::vector<std::string> names = distinct_names(encodes);
+  std::vector<std::optional<std::string>> paths;
+  if (request.log) {
+    name_logs(*request.log, names);
+    paths = request.log->paths;
   }
-  return paths;
+  const auto add = [&](std::optional<OutputPath>& output, std::string_view kind) {
+    if (!output) return;
+    name_output(*output, kind, names);
+    paths.push_back(output->path);
+  };
+  add(request.results.jsonl, "JSON Lines file");
+  add(request.results.report, "report");
+
+  std::set<std::filesystem::path> places;
+  for (const std::optional<std::string>& path : paths) {
+    const std::filesystem::path place = place_of(path.value_or("/dev/stdout"));
+    if ((path && place == "/dev/null") || places.insert(place).second) continue;
+    throw Error(ErrorKind::usage, fmt::format("two outputs would go to {}",
+                                              path ? fmt::format("'{}'", *path) : "standard output"));
+  }
 }
 
 }  // namespace acuity

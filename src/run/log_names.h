@@ -1,18 +1,17 @@
-// Where the log of each encode goes.
+// Where each output of a request goes.
 #pragma once
 
 #include <span>
 #include <string>
-#include <vector>
 
-#include "run/comparison.h"
+#include "run/request.h"
 
 namespace acuity {
 
-// For one encode, `pattern` itself. For several, "{name}" in it stands for each one's name; without that, the
-// name goes before the extension. A name is the file's, with as much of its extension or its number as it
-// takes to tell the encodes apart.
-[[nodiscard]] std::vector<std::string> paths_for_encodes(const std::string& pattern,
-                                                         std::span<const InputRequest> encodes);
+// Puts the encodes' names for each "{name}" in the outputs' paths, and fills the log's `paths`. Without that
+// mark, the logs of several encodes get the name before their extension. A name is the file's, with as much
+// of its extension or its number as it takes to tell the encodes apart. Throws ErrorKind::usage if two
+// outputs would share a file.
+void place_outputs(Request& request, std::span<const std::string> encodes);
 
 }  // namespace acuity

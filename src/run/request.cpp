@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "logs/saved_log.h"
+#include "run/log_names.h"
 
 namespace acuity {
 namespace {
@@ -49,22 +49,6 @@ void settle_log(Draft& draft) {
     request.log = {*draft.output == "-" ? std::nullopt : draft.output,
                    draft.log_format.value_or(format_by_extension(*draft.output))};
   }
-}
-
-void require_own_places(const Request& request) {
-  std::set<std::filesystem::path> places;
-  const auto add = [&places](const std::optional<std::string>& path) {
-    std::error_code ignored;
-    const auto place = std::filesystem::weakly_canonical(
-        std::filesystem::absolute(path.value_or("/dev/stdout"), ignored), ignored);
-    if (place == "/dev/null" && path) return;
-    if (places.insert(place).second) return;
-    throw Error(ErrorKind::usage, fmt::format("two outputs would go to {}",
-                                              path ? fmt::format("'{}'", *path) : "standard output"));
-  };
-  if (request.log) add(request.log->path);
-  if (request.results.jsonl) add(request.results.jsonl->path);
-  if (request.results.report) add(request.results.report->path);
 }
 
 }  // namespace
@@ -133,7 +117,6 @@ void settle_outputs(Draft& draft) {
   settle_log(draft);
   Request& request = draft.request;
   const ResultRequest& results = request.results;
-  require_own_places(request);
   if (results.resume && results.overwrite) throw usage_error("--overwrite contradicts --resume");
   if ((results.resume || results.overwrite) && !(results.jsonl && results.jsonl->path)) {
     throw usage_error(
@@ -146,17 +129,15 @@ void settle_outputs(Draft& draft) {
       results.statistics_asked || !(results.jsonl || request.quiet || comparison.as_libvmaf);
 }
 
-Error one_log_for_several() {
-  return usage_error("several encodes need a log each; give --output a file name, such as '{name}.json'");
-}
-
 void settle_run(Draft& draft) {
   settle_inputs(draft);
   settle_models(draft.request.comparison);
   settle_backend(draft);
   settle_outputs(draft);
-  const Request& request = draft.request;
-  if (request.log && !request.log->path && request.comparison.encodes.size() > 1) throw one_log_for_several();
+  std::vector<std::string> encodes;
+  for (const InputRequest& encode : draft.request.comparison.encodes)
+    encodes.push_back(encode.path.value_or("stdin"));
+  place_outputs(draft.request, encodes);
 }
 
 }  // namespace acuity

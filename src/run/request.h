@@ -15,8 +15,9 @@ namespace acuity {
 enum class Action { score, help, version, list_devices, list_features, list_models };
 
 struct LogRequest {
-  std::optional<std::string> path;  // none for standard output; see paths_for_encodes()
+  std::optional<std::string> path;  // none for standard output
   LogFormat format = LogFormat::xml;
+  std::vector<std::optional<std::string>> paths;  // for each encode, from place_outputs()
 };
 
 struct OutputPath {
@@ -71,10 +72,7 @@ void settle_inputs(Draft& draft);
 // From -w, -h, -p and -b. It is a part of settle_inputs().
 void settle_raw_format(Draft& draft);
 void settle_backend(Draft& draft);
-// Where the log, the JSON Lines and the report go, and which scores a run must keep for them.
+// Which outputs there are, and which scores a run must keep for them. place_outputs() follows.
 void settle_outputs(Draft& draft);
-
-// For a ladder whose log would go to standard output.
-[[nodiscard]] Error one_log_for_several();
 
 }  // namespace acuity
