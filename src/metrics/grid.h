@@ -38,9 +38,4 @@ class Grid {
   return bits > 8 ? plane.row<u16>(y)[x] : plane.row<u8>(y)[x];
 }
 
-template <class T>
-[[nodiscard]] Grid<T> to_grid(const Plane& plane, int bits) {
-  return {plane.width, plane.height, [&](int x, int y) { return sample_at(plane, bits, x, y); }};
-}
-
 }  // namespace acuity

@@ -17,7 +17,6 @@ namespace acuity::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Whole vectors. Their width is known at compile time on every target that Acuity builds.
-using VI16 = hn::Vec<hn::ScalableTag<i16>>;
 using VU16 = hn::Vec<hn::ScalableTag<u16>>;
 using VI32 = hn::Vec<hn::ScalableTag<i32>>;
 using VU32 = hn::Vec<hn::ScalableTag<u32>>;
@@ -99,13 +98,6 @@ class PairSum {
   VI32 start_;
 #endif
 };
-
-template <class A, class B>
-HWY_INLINE VI32 multiply_pairs(A a, B b) {
-  PairSum sum(hn::Zero(kI32));
-  sum.add(a, b);
-  return sum.total();
-}
 
 // Each 32-bit lane takes the low halves of the same lane of `first` and of `second`, in that order.
 // With high_halves() this is a 2x2 transposition, which never crosses a lane.
