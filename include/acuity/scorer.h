@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "acuity/colour.h"
 #include "acuity/device.h"
 #include "acuity/error.h"
 #include "acuity/features.h"
@@ -41,6 +42,10 @@ struct Settings {
 
   // Lets Backend::automatic stay on the CPU where that would finish before a GPU has started.
   std::optional<std::int64_t> expected_frames;
+
+  // Of the pictures as they are pushed, for metrics that depend on it.
+  Colour reference_colour;
+  std::vector<Colour> encode_colours;  // one for each encode; empty if all have the reference's
 };
 
 struct Column {

@@ -141,8 +141,8 @@ std::vector<std::string_view> Options::merge(const Options& later) {
   return overruled;
 }
 
-const OptionValue& Options::value(std::string_view name) const {
-  return values_.at(std::ranges::find(specs_, name, &OptionSpec::name) - specs_.begin());
+std::size_t Options::index_of(std::string_view name) const {
+  return std::ranges::find(specs_, name, &OptionSpec::name) - specs_.begin();
 }
 
 }  // namespace acuity

@@ -27,6 +27,7 @@ struct OptionSpec {
   std::vector<std::string_view> choices;  // of a string; empty allows any
   Merge merge = Merge::first_wins;
   std::string_view help;
+  bool names_folder = false;  // for files that the metric writes; only the user may set it
 };
 
 // An int or a double option, by the type of its default.
@@ -54,6 +55,9 @@ class Options {
     return std::get<std::string>(value(name));
   }
 
+  // `value` has the option's type. Its range is not checked.
+  void set(std::string_view name, OptionValue value) { values_.at(index_of(name)) = std::move(value); }
+
   // Such as "_egl_1_ssclz": the named options that differ from their defaults, by option name.
   [[nodiscard]] std::string suffix() const;
 
@@ -61,7 +65,8 @@ class Options {
   std::vector<std::string_view> merge(const Options& later);
 
  private:
-  [[nodiscard]] const OptionValue& value(std::string_view name) const;
+  [[nodiscard]] std::size_t index_of(std::string_view name) const;
+  [[nodiscard]] const OptionValue& value(std::string_view name) const { return values_.at(index_of(name)); }
 
   std::span<const OptionSpec> specs_;
   std::vector<OptionValue> values_;

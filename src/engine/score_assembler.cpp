@@ -76,7 +76,7 @@ void ScoreAssembler::add_to_totals(i64 frame, int encode) {
     ++totals.frames;
     totals.sums.resize(sums.size());
     for (std::size_t i = 0; i < sums.size(); ++i) totals.sums[i] += sums[i];
-    if (term_observer_) term_observer_(frame, encode, sums);
+    if (term_observer_) term_observer_(frame, encode, static_cast<int>(metric), sums);
   }
 }
 

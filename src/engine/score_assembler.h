@@ -35,8 +35,9 @@ class ScoreAssembler {
 
   [[nodiscard]] std::vector<Aggregate> aggregates(int encode) const;
 
-  // Shows what each frame adds to the aggregates of a metric, before that frame's scores.
-  using TermObserver = std::function<void(i64 frame, int encode, std::span<const u64> sums)>;
+  // Shows what each frame adds to the aggregates of a metric, before that frame's scores. `metric` is its
+  // index in the plan.
+  using TermObserver = std::function<void(i64 frame, int encode, int metric, std::span<const u64> sums)>;
   void observe_terms(TermObserver observer) { term_observer_ = std::move(observer); }
 
  private:

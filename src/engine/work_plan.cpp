@@ -3,52 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
-
-#include "metrics/registry.h"
 
 namespace acuity {
 namespace {
 
-constexpr std::string_view kOutputFolderOption = "heatmaps_path";
-
-std::string_view key_of(const Output& output) { return output.key.empty() ? output.name : output.key; }
-
-struct Provider {
-  const MetricDefinition* definition;
-  Output output;
-};
-
-// By key: each output that a metric has, if need be under `debug`.
-const std::map<std::string, Provider, std::less<>>& providers() {
-  static const auto by_key = [] {
-    constexpr Format kWithChroma{.width = 2, .height = 2};
-    std::map<std::string, Provider, std::less<>> found;
-    for (const MetricDefinition& definition : all_metrics()) {
-      OptionValues all_outputs;
-      if (std::ranges::count(definition.options, "debug", &OptionSpec::name) != 0)
-        all_outputs["debug"] = "true";
-      const Options options(definition.name, definition.options, all_outputs);
-      for (const Output& output : definition.outputs(options, kWithChroma)) {
-        found.emplace(key_of(output), Provider{&definition, output});
-      }
-    }
-    return found;
-  }();
-  return by_key;
-}
-
-const Provider& find_provider(const Model& model, std::string_view key) {
-  if (const auto found = providers().find(key); found != providers().end()) return found->second;
+const KnownOutput& find_provider(const Model& model, std::string_view key) {
+  if (const KnownOutput* const found = find_output(key)) return *found;
   throw Error(ErrorKind::model,
               fmt::format("model {} reads '{}', which no feature provides", model.label(), key));
 }
 
 class Planner {
  public:
-  Planner(const Format& format, const Settings& settings) : settings_(settings) {
+  Planner(const Format& format, const Settings& settings,
+          std::span<const MetricDefinition> metrics = all_metrics())
+      : settings_(settings), metrics_(metrics) {
     plan_.format = format;
+    plan_.reference_colour = settings.reference_colour;
     plan_.encodes = settings.encodes;
   }
 
@@ -56,7 +28,8 @@ class Planner {
   void request_all() {
     for (const Model& model : settings_.models) model_inputs_.push_back(request_inputs(model));
     for (const FeatureRequest& feature : settings_.features) {
-      request(find_metric(without_backend(feature.name)), feature.options, settings_.lenient_options);
+      request(find_metric(without_backend(feature.name), metrics_), feature.options,
+              settings_.lenient_options);
     }
   }
 
@@ -93,7 +66,7 @@ class Planner {
   struct Wish {
     Instance instance;
     OptionValues values;
-    bool of_model = false;
+    std::optional<OptionValues> overloads;  // the user's part of the values, where a model asks
   };
 
   void warn(const std::string& text) { index_among(plan_.warnings, text); }
@@ -155,11 +128,11 @@ class Planner {
       used.insert(definition.name);
       // A model file is not the user's typing, so its unknown options only warn.
       OptionValues values = known_options(definition, input.options);
-      if (const auto overload = overloads.find(definition.name); overload != overloads.end()) {
-        for (const auto& [name, value] : overload->second) values[name] = value;
-      }
+      const auto overload = overloads.find(definition.name);
+      const OptionValues given = overload == overloads.end() ? OptionValues{} : overload->second;
+      for (const auto& [name, value] : given) values[name] = value;
       inputs.push_back(request(definition, values, settings_.lenient_options));
-      wishes_.back().of_model = true;
+      wishes_.back().overloads = given;
     }
     for (const auto& [metric, values] : overloads) {
       if (used.contains(metric)) continue;
@@ -170,46 +143,60 @@ class Planner {
     return inputs;
   }
 
-  // A metric's variants with what one encode adds. None if that is nothing.
-  [[nodiscard]] std::optional<std::vector<Options>> variants_for(int metric,
-                                                                 const EncodeOptions& encode) const {
-    const MetricDefinition& definition = *plan_.metrics[metric].definition;
-    const auto additions = encode.model_options.find(definition.name);
-    std::vector<Options> variants;
+  // What a wish becomes for one encode.
+  OptionValues values_for(const Wish& wish, int encode, const EncodeOptions& own) {
+    const MetricDefinition& definition = *plan_.metrics[wish.instance.metric].definition;
+    OptionValues values = wish.values;
+    if (const auto additions = own.model_options.find(definition.name);
+        wish.overloads && additions != own.model_options.end())
+      values.insert(additions->second.begin(), additions->second.end());
+    if (wish.overloads && own.stored && definition.adapt != nullptr) {
+      if (const auto adapted = definition.adapt(plan_.format, *own.stored, *wish.overloads)) {
+        values.insert(adapted->options.begin(), adapted->options.end());
+        index_among(plan_.adaptations, {encode, definition.name, adapted->judged});
+      }
+    }
+    for (const OptionSpec& spec : definition.options) {
+      const auto folder = values.find(spec.name);
+      if (!spec.names_folder || folder == values.end() || folder->second.empty()) continue;
+      if (!own.subfolder.empty() || plan_.encodes > 1)
+        folder->second +=
+            '/' + (own.subfolder.empty() ? fmt::format("encode_{}", encode + 1) : own.subfolder);
+    }
+    return values;
+  }
+
+  // Returns whether the encode changes anything of what was requested.
+  bool adapt(int metric, int encode, const EncodeOptions& own, PlannedMetric& planned) {
+    const MetricDefinition& definition = *planned.definition;
     bool differs = false;
     for (const Wish& wish : wishes_) {
       if (wish.instance.metric != metric) continue;
-      OptionValues values = wish.values;
-      if (wish.of_model && additions != encode.model_options.end())
-        values.insert(additions->second.begin(), additions->second.end());
-      const auto folder = values.find(kOutputFolderOption);
-      if (folder != values.end() && !folder->second.empty() && !encode.subfolder.empty())
-        folder->second += '/' + encode.subfolder;
+      const OptionValues values = values_for(wish, encode, own);
       differs = differs || values != wish.values;
       const Options options(definition.name, definition.options, values);
-      if (wish.instance.variant == std::ssize(variants)) variants.push_back(options);
-      variants[wish.instance.variant].merge(options);
+      if (wish.instance.variant == std::ssize(planned.adapted)) planned.adapted.push_back(options);
+      planned.adapted[wish.instance.variant].merge(options);
     }
-    return differs ? std::optional(variants) : std::nullopt;
+    const std::vector<Colour>& colours = settings_.encode_colours;
+    planned.distorted_colour = colours.empty() ? settings_.reference_colour : colours[encode];
+    return differs || (definition.reads_colour && !colours.empty() && colours[encode] != colours.front());
   }
 
   void create_metrics(std::span<const EncodeOptions> encodes) {
     for (int metric = 0, requested = static_cast<int>(plan_.metrics.size()); metric < requested; ++metric) {
-      std::vector<std::optional<std::vector<Options>>> own;
+      std::vector<PlannedMetric> own;
+      bool shared = true;
       for (int encode = 0; encode < plan_.encodes; ++encode) {
-        EncodeOptions options = encodes.empty() ? EncodeOptions{} : encodes[encode];
-        if (options.subfolder.empty() && plan_.encodes > 1)
-          options.subfolder = fmt::format("encode_{}", encode + 1);
-        own.push_back(variants_for(metric, options));
+        own.push_back({plan_.metrics[metric].definition, plan_.metrics[metric].variants});
+        if (adapt(metric, encode, encodes.empty() ? EncodeOptions{} : encodes[encode], own.back()))
+          shared = false;
       }
-      const bool shared =
-          std::ranges::none_of(own, [](const auto& variants) { return variants.has_value(); });
       for (int encode = 0; encode < (shared ? 1 : plan_.encodes); ++encode) {
-        if (encode > 0)
-          plan_.metrics.push_back({plan_.metrics[metric].definition, plan_.metrics[metric].variants});
-        PlannedMetric& planned = encode > 0 ? plan_.metrics.back() : plan_.metrics[metric];
+        PlannedMetric& planned = encode > 0 ? plan_.metrics.emplace_back() : plan_.metrics[metric];
+        planned = std::move(own[encode]);
         if (!shared) planned.only_encode = encode;
-        planned.metric = planned.definition->create(plan_.format, own[encode].value_or(planned.variants));
+        planned.metric = planned.definition->create(plan_.describe(planned, plan_.format), planned.adapted);
       }
     }
   }
@@ -255,7 +242,7 @@ class Planner {
   int add_feature_column(const Output& output, const std::string& suffix) {
     const bool plain = suffix.empty() || !output.takes_suffix;
     const std::string name = plain ? output.name : output.name + suffix;
-    if (!is_taken(name)) return add_column({name, plain ? std::string(key_of(output)) : name});
+    if (!is_taken(name)) return add_column({name, plain ? std::string(output.model_key()) : name});
     warn(fmt::format("two requests both give {}; the first is reported", name));
     return -1;
   }
@@ -280,7 +267,7 @@ class Planner {
   [[nodiscard]] int input_column(const Model& model, std::string_view key, Instance instance) const {
     const PlannedMetric& planned = plan_.metrics[instance.metric];
     const std::vector<Output> outputs = outputs_of(instance);
-    const auto output = std::ranges::find(outputs, key, key_of);
+    const auto output = std::ranges::find(outputs, key, &Output::model_key);
     const int column =
         output == outputs.end() ? -1 : planned.columns[instance.variant][output - outputs.begin()];
     if (column >= 0) return column;
@@ -314,6 +301,7 @@ class Planner {
   }
 
   const Settings& settings_;
+  std::span<const MetricDefinition> metrics_;
   WorkPlan plan_;
   std::vector<Instance> instances_;  // in order of first request
   std::vector<std::vector<Instance>> model_inputs_;
@@ -326,6 +314,11 @@ void require(bool holds, const char* rule) {
 
 }  // namespace
 
+PairDescription WorkPlan::describe(const PlannedMetric& planned, const Format& as) const {
+  if (!planned.definition->reads_colour) return as;
+  return {as, reference_colour, planned.distorted_colour};
+}
+
 std::vector<std::string> WorkPlan::column_names() const {
   std::vector<std::string> names;
   names.reserve(columns.size());
@@ -334,14 +327,16 @@ std::vector<std::string> WorkPlan::column_names() const {
 }
 
 WorkPlan make_work_plan(const Format& format, const Settings& settings,
-                        std::span<const EncodeOptions> encodes) {
+                        std::span<const EncodeOptions> encodes, std::span<const MetricDefinition> metrics) {
   validate(format);
   require(settings.encodes >= 1, "there must be at least one encode");
+  require(settings.encode_colours.empty() || std::ssize(settings.encode_colours) == settings.encodes,
+          "there must be a colour for each encode, or for none");
   require(settings.subsample >= 1, "the subsampling factor must be at least 1");
   require(settings.threads >= 0, "the number of threads must not be negative");
   require(settings.range.first >= 0 && settings.range.first < settings.range.end,
           "a frame range must start at 0 or later, and end after it starts");
-  return Planner(format, settings).run(encodes);
+  return Planner(format, settings, metrics).run(encodes);
 }
 
 void check_requests(const Settings& settings) { Planner({}, settings).request_all(); }
@@ -352,8 +347,8 @@ std::vector<std::string> input_names(const Model& model) {
 }
 
 std::string_view log_name(std::string_view key) {
-  const auto found = providers().find(key);
-  return found == providers().end() ? key : found->second.output.name;
+  const KnownOutput* const found = find_output(key);
+  return found == nullptr ? key : found->output.name;
 }
 
 }  // namespace acuity

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "acuity/scorer.h"
-#include "metrics/metric.h"
+#include "metrics/registry.h"
 
 namespace acuity {
 
@@ -16,6 +16,8 @@ namespace acuity {
 struct EncodeOptions {
   // By metric: options for the inputs of models, where these have none of that name.
   std::map<std::string, OptionValues, std::less<>> model_options;
+  // Its format before it was converted for scoring, to which the inputs of models may adapt.
+  std::optional<Format> stored;
   // For files that a metric writes, below the folder that was asked for. Of several encodes, each is in
   // "encode_<number from 1>" by default.
   std::string subfolder;
@@ -23,12 +25,15 @@ struct EncodeOptions {
 
 struct PlannedMetric {
   const MetricDefinition* definition = nullptr;
-  std::vector<Options> variants;
+  std::vector<Options> variants;  // as they were requested, which names the columns
+  std::vector<Options> adapted;   // the same as `metric` was created with them
+  Colour distorted_colour;        // likewise
   std::unique_ptr<Metric> metric;
   Needs needs;
   std::vector<std::vector<int>> columns;  // of each output of each variant
   int first_job = 0;
-  // Where encodes differ in their options, each has a metric of its own, with the same variants and columns.
+  // Where encodes differ in their options or colours, each has a metric of its own, with the same variants
+  // and columns.
   std::optional<int> only_encode;
 
   [[nodiscard]] bool serves(int encode) const { return only_encode.value_or(encode) == encode; }
@@ -57,24 +62,38 @@ struct PlannedModel {
   std::vector<int> output_columns;
 };
 
+// A metric judges an encode in another format than the one that is scored.
+struct AdaptedMetric {
+  int encode = 0;
+  std::string_view metric;
+  Format judged;
+
+  bool operator==(const AdaptedMetric&) const = default;
+};
+
 struct WorkPlan {
   Format format;
+  Colour reference_colour;
   int encodes = 1;
   std::vector<PlannedMetric> metrics;
   std::vector<Job> jobs;
   std::vector<PlannedModel> models;  // those to predict
   std::vector<Column> columns;
+  std::vector<AdaptedMetric> adaptations;
   Needs needs;                                 // of all jobs together
   Backend named_backend = Backend::automatic;  // by a feature such as vif_vulkan
   std::vector<std::string> warnings;
 
+  // What a metric is created for, with pictures of the format `as`.
+  [[nodiscard]] PairDescription describe(const PlannedMetric& planned, const Format& as) const;
   [[nodiscard]] std::vector<std::string> column_names() const;
 };
 
 // Throws Error for settings that are wrong, or that do not suit the format. `encodes` is empty, or has an
-// entry for each.
+// entry for each. Features are looked up among `metrics`.
 [[nodiscard]] WorkPlan make_work_plan(const Format& format, const Settings& settings,
-                                      std::span<const EncodeOptions> encodes = {});
+                                      std::span<const EncodeOptions> encodes = {},
+                                      std::span<const MetricDefinition> metrics = all_metrics());
 
 // Throws for what is wrong with the models and features whatever the format.
 void check_requests(const Settings& settings);

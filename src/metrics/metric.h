@@ -5,6 +5,7 @@
 #include <array>
 #include <bitset>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "core/numbers.h"
 #include "core/options.h"
 #include "gpu/plan.h"
+#include "metrics/better.h"
 #include "metrics/simd/level.h"
 
 namespace acuity {
@@ -24,6 +26,7 @@ inline constexpr PlaneSet kChromaPlanes = 0b110;
 inline constexpr PlaneSet kAllPlanes = 0b111;
 
 inline constexpr int kMaxHistory = 2;
+inline constexpr int kMaxLag = 2;
 
 // Vector code may read, and must ignore, this many bytes past the end of any row of a picture.
 inline constexpr std::size_t kPictureSlack = 256;
@@ -34,7 +37,7 @@ struct Needs {
   int sums = 0;              // 64-bit words for each frame
   int history = 0;           // earlier frames whose pictures are read, up to kMaxHistory
   int sums_before = 0;       // earlier frames whose sums score() reads
-  int sums_after = 0;        // later ones; this delays every score
+  int sums_after = 0;        // later ones, up to kMaxLag; this delays every score
   bool every_frame = false;  // also measure the frames that subsampling does not report
 };
 
@@ -111,6 +114,25 @@ struct Output {
   // libvmaf's logs order scores by when they first appear: 0 is with frame 0, 1 with frame 1, 2 at the end.
   int arrival = 0;
   bool takes_suffix = true;
+  Better better = Better::neither;
+  bool headline = false;  // people judge an encode by it, so it stands in summaries beside the models' scores
+
+  [[nodiscard]] std::string_view model_key() const { return key.empty() ? name : key; }
+};
+
+// The pictures that a metric is created for.
+struct PairDescription : Format {
+  PairDescription(const Format& format, Colour reference = {}, Colour distorted = {})
+      : Format(format), reference_colour(reference), distorted_colour(distorted) {}
+
+  Colour reference_colour;
+  Colour distorted_colour;
+};
+
+// How a metric judges an encode that was converted for scoring.
+struct Adaptation {
+  Format judged;
+  OptionValues options;
 };
 
 struct MetricDefinition {
@@ -121,12 +143,24 @@ struct MetricDefinition {
   // Without the suffix, in libvmaf's order of emission.
   std::vector<Output> (*outputs)(const Options& options, const Format& format) = nullptr;
   // Variants differ in their suffixes. Throws ErrorKind::unsupported or ErrorKind::option.
-  std::unique_ptr<Metric> (*create)(const Format& format, std::span<const Options> variants) = nullptr;
+  std::unique_ptr<Metric> (*create)(const PairDescription& pair, std::span<const Options> variants) = nullptr;
+  // Without this, create() gets unspecified colours, and encodes of different colours share the metric.
+  bool reads_colour = false;
+  // For a model's input that depends on the format in which the encode is stored. `given` are the user's own
+  // options, which may leave nothing to adapt.
+  std::optional<Adaptation> (*adapt)(const Format& scored, const Format& stored,
+                                     const OptionValues& given) = nullptr;
+  // Returns a small format, and changes the variants, so that the same kernels are launched as for `format`.
+  // Needed only where the size of the pictures chooses among kernels, or must exceed 64x32.
+  Format (*shrink)(const Format& format, std::span<Options> variants) = nullptr;
+  // What older versions of libvmaf call its scores in their logs.
+  std::vector<Output> older_outputs;
 };
 
+// The constructor takes a PairDescription, or only a Format.
 template <class ConcreteMetric>
-std::unique_ptr<Metric> create_metric(const Format& format, std::span<const Options> variants) {
-  return std::make_unique<ConcreteMetric>(format, variants);
+std::unique_ptr<Metric> create_metric(const PairDescription& pair, std::span<const Options> variants) {
+  return std::make_unique<ConcreteMetric>(pair, variants);
 }
 
 // The debug outputs of a ratio over scales: `name`, then _num and _den, then those two for each scale.

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "acuity/error.h"
+#include "metrics/registry.h"
 
 namespace acuity {
 namespace {
@@ -17,18 +18,7 @@ using namespace std::string_view_literals;
 constexpr double kUsualFrameRate = 25;
 constexpr double kLongestStretch = 1000;  // bounds the work where a file claims an absurd frame rate
 
-constexpr std::array kHeadlineMetrics{"psnr_y"sv,        "float_psnr"sv, "psnr_hvs"sv, "float_ssim"sv,
-                                      "float_ms_ssim"sv, "ciede2000"sv,  "cambi"sv};
-constexpr std::array kRisingFamilies{"psnr"sv,     "float_psnr"sv, "float_ssim"sv, "float_ms_ssim"sv,
-                                     "float_an"sv, "ssim"sv,       "ms_ssim"sv,    "ciede"sv};
-constexpr std::array kFallingFamilies{"cambi"sv, "mse_"sv};
-constexpr std::array kFeatureFamilies{"integer_"sv, "VMAF_"sv,  "float_"sv, "adm"sv,
-                                      "aim"sv,      "motion"sv, "vif"sv,    "speed_"sv};
 constexpr std::array kCollectionEndings{"_bagging"sv, "_stddev"sv, "_ci_p95_lo"sv, "_ci_p95_hi"sv};
-
-bool is_in_family(std::string_view metric, std::span<const std::string_view> families) {
-  return std::ranges::any_of(families, [=](std::string_view family) { return metric.starts_with(family); });
-}
 
 // A collection's members end in four digits with a leading zero, such as vmaf_0001.
 bool is_collection_detail(std::string_view metric) {
@@ -40,8 +30,7 @@ bool is_collection_detail(std::string_view metric) {
 
 bool is_model_score(std::string_view metric, std::span<const std::string> models) {
   if (!models.empty()) return std::ranges::count(models, metric) > 0;
-  return !is_in_family(metric, kRisingFamilies) && !is_in_family(metric, kFallingFamilies) &&
-         !is_in_family(metric, kFeatureFamilies) && !is_collection_detail(metric);
+  return !describe_column(metric) && !is_collection_detail(metric);
 }
 
 // Worst stretches keep a hundredth of the clip apart, or those of a film would all lie in one scene.
@@ -78,8 +67,7 @@ double Distribution::stddev() const {
 }
 
 Better better_way(std::string_view metric, std::span<const std::string> models) {
-  if (is_model_score(metric, models) || is_in_family(metric, kRisingFamilies)) return Better::higher;
-  return is_in_family(metric, kFallingFamilies) ? Better::lower : Better::neither;
+  return is_model_score(metric, models) ? Better::higher : describe_column(metric).value_or(Output{}).better;
 }
 
 std::vector<std::size_t> headline_columns(const ScoreTable& table, std::span<const std::string> models) {
@@ -89,7 +77,7 @@ std::vector<std::size_t> headline_columns(const ScoreTable& table, std::span<con
     const std::string& name = table.metrics()[column].name;
     if (is_model_score(name, models)) {
       columns.push_back(column);
-    } else if (std::ranges::count(kHeadlineMetrics, name) > 0) {
+    } else if (describe_column(name).value_or(Output{}).headline) {
       others.push_back(column);
     }
   }

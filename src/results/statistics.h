@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "metrics/better.h"
 #include "results/score_table.h"
 
 namespace acuity {
@@ -29,13 +30,10 @@ class Distribution {
   std::vector<double> sorted_;
 };
 
-// Which way a score is better. Features such as motion have no such way.
-enum class Better { neither, higher, lower };
-
 // `models` names the models' scores. Without any, as for libvmaf's logs, they are told by their names.
 [[nodiscard]] Better better_way(std::string_view metric, std::span<const std::string> models);
 
-// The columns by which people judge an encode: the models' scores, then psnr_y and its like.
+// The columns by which people judge an encode: the models' scores, then the metrics' headlines.
 [[nodiscard]] std::vector<std::size_t> headline_columns(const ScoreTable& table,
                                                         std::span<const std::string> models);
 

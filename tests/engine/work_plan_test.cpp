@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/score_assembler.h"
+
 namespace acuity {
 namespace {
 
@@ -83,6 +85,97 @@ TEST(WorkPlan, AFeaturesSuffixNamesTheBackEnd) {
   EXPECT_THAT(planning({.features = {{"vif_vulkan"}}, .backend = Backend::cpu}),
               refuses("this run uses cpu"));
   EXPECT_THAT(planning({.features = {{"vif_vulkan"}, {"adm_cuda"}}}), refuses("this run uses vulkan"));
+}
+
+const std::string kCambi = R"("Cambi_feature_cambi_score")";
+
+TEST(WorkPlan, AModelsCambiJudgesEachEncodeAsItIsStored) {
+  constexpr Format kScored{640, 360, 10};
+  const std::vector<EncodeOptions> encodes{{.stored = kScored},
+                                           {.stored = Format{320, 180, 8}},
+                                           {.stored = Format{160, 90, 8}},
+                                           {.stored = Format{1280, 720, 10}}};
+  const WorkPlan plan = make_work_plan(kScored, {.models = {model_of(kCambi)}, .encodes = 4}, encodes);
+  EXPECT_THAT(plan.adaptations, ElementsAre(AdaptedMetric{1, "cambi", {320, 180, 8}},
+                                            AdaptedMetric{2, "cambi", {640, 360, 8}}));
+  ASSERT_EQ(plan.metrics.size(), 4U);
+  EXPECT_EQ(plan.metrics[1].adapted[0].suffix(), "_encbd_8_ench_180_encw_320");
+  EXPECT_EQ(plan.metrics[2].adapted[0].suffix(), "_encbd_8");
+  EXPECT_EQ(plan.metrics[3].adapted[0].suffix(), "");
+  EXPECT_THAT(names(plan), ElementsAre("cambi", "vmaf"));
+
+  const Model told = model_of(kCambi, {.overloads = {{"cambi", {{"enc_bitdepth", "10"}}}}});
+  for (const Settings& settings :
+       {Settings{.models = {told}, .encodes = 4}, Settings{.features = {{"cambi"}}, .encodes = 4}})
+    EXPECT_THAT(make_work_plan(kScored, settings, encodes).adaptations, testing::IsEmpty());
+}
+
+// Gives the transfer functions that it was created for, as aggregates.
+class ColourProbe final : public Metric {
+ public:
+  ColourProbe(const PairDescription& pair, std::span<const Options> /*variants*/) : pair_(pair) {}
+  [[nodiscard]] Needs needs() const override { return {.distorted = kLuma, .sums = 1}; }
+  [[nodiscard]] std::unique_ptr<Meter> make_meter(SimdLevel /*level*/) const override { return nullptr; }
+  void score(int /*variant*/, const SumWindow& /*window*/, std::vector<double>& /*values*/) const override {}
+  [[nodiscard]] bool has_aggregates() const override { return true; }
+  [[nodiscard]] std::vector<Aggregate> aggregates(const ClipTotals& totals) const override {
+    return {{std::string(to_string(pair_.reference_colour.transfer)) + '>' +
+                 std::string(to_string(pair_.distorted_colour.transfer)),
+             static_cast<double>(totals.sums[0])}};
+  }
+
+ private:
+  PairDescription pair_;
+};
+
+const std::array<MetricDefinition, 2>& probes() {
+  const auto none = [](const Options&, const Format&) { return std::vector<Output>(); };
+  static const std::array definitions{
+      MetricDefinition{
+          .name = "sighted", .outputs = none, .create = create_metric<ColourProbe>, .reads_colour = true},
+      MetricDefinition{.name = "blind", .outputs = none, .create = create_metric<ColourProbe>}};
+  return definitions;
+}
+
+std::vector<std::string> colours_seen(const Settings& settings) {
+  std::vector<std::string> seen;
+  for (const PlannedMetric& planned : make_work_plan(kFormat, settings, {}, probes()).metrics)
+    seen.push_back(planned.metric->aggregates({1, {0}}).at(0).name);
+  return seen;
+}
+
+TEST(WorkPlan, AMetricSeesTheColoursOfItsOwnPair) {
+  constexpr Colour kPq{.transfer = Transfer::pq};
+  constexpr Colour kHlg{.transfer = Transfer::hlg};
+  Settings settings{.features = {{"sighted"}, {"blind"}}, .encodes = 2, .reference_colour = kPq};
+  EXPECT_THAT(colours_seen(settings), ElementsAre("pq>pq", ">"));
+  settings.encode_colours = {kHlg, kHlg};
+  EXPECT_THAT(colours_seen(settings), ElementsAre("pq>hlg", ">"));
+  settings.encode_colours = {kHlg, kPq};
+  EXPECT_THAT(colours_seen(settings), ElementsAre("pq>hlg", ">", "pq>pq"));
+  EXPECT_THAT(planning({.encode_colours = {kPq, kPq}}), refuses("a colour for each encode"));
+}
+
+TEST(ScoreAssembler, SeveralMetricsHaveAggregates) {
+  const WorkPlan plan = make_work_plan(kFormat, {.features = {{"sighted"}, {"blind"}}}, {}, probes());
+  ScoreAssembler assembler(plan, {}, 0, nullptr);
+  std::array<u64, 2> terms{};
+  assembler.observe_terms(
+      [&](i64, int, int metric, std::span<const u64> sums) { terms.at(metric) += sums[0]; });
+  for (int frame = 0; frame < 2; ++frame)
+    assembler.add(std::array<u64, 2>{3, 50}, std::array{Presence::paired});
+  EXPECT_THAT(assembler.aggregates(0),
+              ElementsAre(testing::Field(&Aggregate::value, 6), testing::Field(&Aggregate::value, 100)));
+  EXPECT_THAT(terms, ElementsAre(6, 100));
+}
+
+TEST(WorkPlan, NoMetricLooksFurtherAheadThanTheStatedLag) {
+  for (const MetricDefinition& definition : all_metrics()) {
+    const WorkPlan plan = make_work_plan({400, 400}, {.features = {{std::string(definition.name)}}});
+    EXPECT_LE(plan.needs.sums_after, kMaxLag) << definition.name;
+  }
+  const FeatureRequest furthest{"motion", {{"motion_five_frame_window", "true"}}};
+  EXPECT_LE(make_work_plan(kFormat, {.features = {furthest}}).needs.sums_after, kMaxLag);
 }
 
 }  // namespace

@@ -45,6 +45,22 @@ TEST(Statistics, ModelsAreToldByNameInForeignLogs) {
   EXPECT_EQ(better_way("cambi_model", std::vector<std::string>{"cambi_model"}), Better::higher);
 }
 
+TEST(Statistics, DirectionsHoldWithSuffixesAndOlderNames) {
+  for (const char* name : {"psnr", "psnr_cb", "psnr_hvs_y", "ssim", "ms_ssim_l_scale0", "float_ssim_cb",
+                           "float_ms_ssim", "float_psnr", "float_ansnr", "float_anpsnr", "ciede2000"})
+    EXPECT_EQ(better_way(name, {}), Better::higher) << name;
+  for (const char* name : {"cambi_hrs_1080_cmxv_17", "cambi_source", "cambi_full_reference", "mse_cr"})
+    EXPECT_EQ(better_way(name, {}), Better::lower) << name;
+  for (const char* name :
+       {"adm2", "adm_scale1", "aim", "motion2", "vif_scale0_egl_1", "integer_vif_num", "float_moment_ref1st",
+        "speed_chroma_uv_mxv_45", "VMAF_feature_ansnr_score", "integer_unknown"})
+    EXPECT_EQ(better_way(name, {}), Better::neither) << name;
+  const ScoreTable table({"psnr", "cambi_encbd_8", "float_ssim_l", "psnr_hvs_y", "ciede2000", "psnr_hvs",
+                          "float_psnr", "float_ssim", "float_ms_ssim"},
+                         true);
+  EXPECT_THAT(headline_columns(table, {}), ElementsAre(4, 5, 6, 7, 8));
+}
+
 TEST(Statistics, GoIntoLogsAndTheSummaryWithTimeCodes) {
   EXPECT_EQ(time_code(172'799, 24000.0 / 1001), "02:00:07.158");
   RunResult result = result_with("vmaf", {90, 80, 20, 30, 70});

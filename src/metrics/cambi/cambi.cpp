@@ -13,6 +13,10 @@ namespace acuity {
 namespace cambi {
 namespace {
 
+constexpr int kLeastEncodeWidth = 180;
+constexpr int kLeastEncodeHeight = 150;
+constexpr int kLongestEncodeSide = 7680;
+
 class CambiMeter final : public Meter {
  public:
   CambiMeter(std::span<const Measurement> measurements, SimdLevel level) : measurements_(measurements) {
@@ -118,12 +122,47 @@ class Cambi final : public Metric {
 };
 
 std::vector<Output> outputs(const Options& options, const Format& /*format*/) {
-  std::vector<Output> all{{"cambi", "Cambi_feature_cambi_score"}};
+  std::vector<Output> all{{.name = "cambi", .key = "Cambi_feature_cambi_score", .headline = true}};
   if (options.flag("full_ref")) {
     all.push_back({.name = "cambi_source", .takes_suffix = false});
     all.push_back({.name = "cambi_full_reference", .takes_suffix = false});
   }
+  for (Output& output : all) output.better = Better::lower;
   return all;
+}
+
+// Banding is judged at the size and depth that the encode has of its own.
+std::optional<Adaptation> adapt(const Format& scored, const Format& stored, const OptionValues& given) {
+  if (std::ranges::any_of(given, [](const auto& option) { return option.first.starts_with("enc_"); }))
+    return std::nullopt;
+  const int long_side = std::max(stored.width, stored.height);
+  Adaptation adapted{scored};
+  if (stored.width <= scored.width && stored.height <= scored.height && stored.width >= kLeastEncodeWidth &&
+      stored.height >= kLeastEncodeHeight && long_side >= kShortestLongSide &&
+      long_side <= kLongestEncodeSide) {
+    adapted.judged.width = stored.width;
+    adapted.judged.height = stored.height;
+  }
+  if (adapted.judged != scored)
+    adapted.options = {{"enc_width", std::to_string(stored.width)},
+                       {"enc_height", std::to_string(stored.height)}};
+  adapted.judged.bits = stored.bits;
+  if (stored.bits != scored.bits) adapted.options["enc_bitdepth"] = std::to_string(stored.bits);
+  return adapted.options.empty() ? std::nullopt : std::optional(adapted);
+}
+
+// The window grows with the sum of the sides, so a strip can have either width of it.
+Format shrink(const Format& format, std::span<Options> variants) {
+  const Format strip{1690, 26, format.bits, format.chroma};
+  for (Options& options : variants) {
+    const auto [distorted, reference] = plan_measurements(format, options);
+    options.set("window_size", distorted.radius > kNarrowRadius ? 127 : 65);
+    options.set("enc_width", distorted.resamples ? strip.width - 10 : 0);
+    options.set("enc_height", strip.height);
+    options.set("src_width", reference.resamples ? strip.width - 10 : 0);
+    options.set("src_height", strip.height);
+  }
+  return strip;
 }
 
 OptionSpec eotf_option(std::string_view name, std::string_view alias, std::string_view help) {
@@ -145,12 +184,17 @@ std::vector<OptionSpec> options() {
                         "luminance in cd/m^2 below which banding is not seen"),
           number_option("enc_bitdepth", "encbd", 0, {6, 16},
                         "bit depth of the encode; below 10, dither is smoothed"),
-          number_option("enc_height", "ench", 0, {150, 7680}, "height of the encode before it was scaled up"),
-          number_option("enc_width", "encw", 0, {180, 7680}, "width of the encode before it was scaled up"),
+          number_option("enc_height", "ench", 0, {kLeastEncodeHeight, kLongestEncodeSide},
+                        "height of the encode before it was scaled up"),
+          number_option("enc_width", "encw", 0, {kLeastEncodeWidth, kLongestEncodeSide},
+                        "width of the encode before it was scaled up"),
           eotf_option("eotf", "eotf", "transfer function of the display"),
           flag_option("full_ref", "", "also score the reference, and the banding that the encode adds",
                       Merge::true_wins),
-          {.name = "heatmaps_path", .default_value = std::string(), .help = "folder for the banding maps"},
+          {.name = "heatmaps_path",
+           .default_value = std::string(),
+           .help = "folder for the banding maps",
+           .names_folder = true},
           number_option("max_log_contrast", "mlc", 2, {0, 5},
                         "steps of up to 2 to this power 10-bit levels count"),
           number_option("src_height", "srch", 0, {200, 4320}, "height at which the reference is measured"),
@@ -172,7 +216,9 @@ MetricDefinition define_cambi() {
           .runs_on_gpu = true,
           .options = cambi::options(),
           .outputs = cambi::outputs,
-          .create = create_metric<cambi::Cambi>};
+          .create = create_metric<cambi::Cambi>,
+          .adapt = cambi::adapt,
+          .shrink = cambi::shrink};
 }
 
 }  // namespace acuity

@@ -55,7 +55,6 @@ int window_radius(int side_at_2160p, Size size, int halvings) {
 }
 
 Measurement at_size(Measurement measurement, Size size, const Format& format, const Options& options) {
-  constexpr int kShortestLongSide = 216;
   if (std::max(size.width, size.height) < kShortestLongSide) {
     throw Error(
         ErrorKind::unsupported,

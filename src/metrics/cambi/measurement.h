@@ -72,6 +72,8 @@ struct Measurement {
   }
 };
 
+inline constexpr int kShortestLongSide = 216;
+
 struct MeasurementPair {
   Measurement distorted;
   Measurement reference;

@@ -64,7 +64,9 @@ class Ciede final : public Metric {
   Format format_;
 };
 
-std::vector<Output> outputs(const Options& /*options*/, const Format& /*format*/) { return {{"ciede2000"}}; }
+std::vector<Output> outputs(const Options& /*options*/, const Format& /*format*/) {
+  return {{.name = "ciede2000", .better = Better::higher, .headline = true}};
+}
 
 }  // namespace
 }  // namespace ciede

@@ -124,7 +124,8 @@ MetricDefinition define_float_ansnr() {
           .summary = "signal-to-noise ratios of luma after blurring the noise",
           .outputs =
               [](const Options&, const Format&) {
-                return std::vector<Output>{{"float_ansnr"}, {"float_anpsnr"}};
+                return std::vector<Output>{{.name = "float_ansnr", .better = Better::higher},
+                                           {.name = "float_anpsnr", .better = Better::higher}};
               },
           .create = create_metric<VariantMetric<Ansnr>>};
 }

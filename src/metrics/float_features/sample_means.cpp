@@ -106,10 +106,14 @@ struct Moments : LumaMean<Moments> {
 }  // namespace float_features
 
 MetricDefinition define_float_psnr() {
-  return {.name = "float_psnr",
-          .summary = "peak signal-to-noise ratio of luma",
-          .outputs = [](const Options&, const Format&) { return std::vector<Output>{{"float_psnr"}}; },
-          .create = create_metric<float_features::VariantMetric<float_features::Psnr>>};
+  return {
+      .name = "float_psnr",
+      .summary = "peak signal-to-noise ratio of luma",
+      .outputs =
+          [](const Options&, const Format&) {
+            return std::vector<Output>{{.name = "float_psnr", .better = Better::higher, .headline = true}};
+          },
+      .create = create_metric<float_features::VariantMetric<float_features::Psnr>>};
 }
 
 MetricDefinition define_float_moment() {

@@ -110,8 +110,9 @@ class Psnr final : public Metric {
 std::vector<Output> outputs(const Options& options, const Format& format) {
   std::vector<Output> all;
   for (int plane = 0; plane < plane_count(options, format); ++plane) {
-    all.push_back({std::string("psnr_") + kPlaneNames[plane]});
-    if (options.flag("enable_mse")) all.push_back({std::string("mse_") + kPlaneNames[plane]});
+    const std::string ending = kPlaneNames[plane];
+    all.push_back({.name = "psnr_" + ending, .better = Better::higher, .headline = plane == 0});
+    if (options.flag("enable_mse")) all.push_back({.name = "mse_" + ending, .better = Better::lower});
   }
   return all;
 }
@@ -130,7 +131,8 @@ MetricDefinition define_psnr() {
                       number_option("min_sse", "", 0.0, {0, std::numeric_limits<double>::max()},
                                     "if not 0, cap the PSNR at that of this squared error")},
           .outputs = psnr::outputs,
-          .create = create_metric<psnr::Psnr>};
+          .create = create_metric<psnr::Psnr>,
+          .older_outputs = {{.name = "psnr", .better = Better::higher}}};
 }
 
 }  // namespace acuity

@@ -103,7 +103,10 @@ class PsnrHvs final : public Metric {
 };
 
 std::vector<Output> outputs(const Options& /*options*/, const Format& /*format*/) {
-  return {{"psnr_hvs_y"}, {"psnr_hvs_cb"}, {"psnr_hvs_cr"}, {"psnr_hvs"}};
+  std::vector<Output> all{
+      {"psnr_hvs_y"}, {"psnr_hvs_cb"}, {"psnr_hvs_cr"}, {.name = "psnr_hvs", .headline = true}};
+  for (Output& output : all) output.better = Better::higher;
+  return all;
 }
 
 }  // namespace

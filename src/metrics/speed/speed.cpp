@@ -168,6 +168,16 @@ class SpeedTemporal final : public Speed {
   }
 };
 
+// Twice the least side gives enough patches for a score, without which nothing is launched.
+template <bool kOfChroma>
+Format shrink(const Format& format, std::span<Options> variants) {
+  int side = 0;
+  for (const Options& options : variants)
+    side = std::max(side, size_before_prescale(2 * kMinSide, options.number("speed_prescale")));
+  return {side << (kOfChroma ? format.chroma_shift_x() : 0),
+          side << (kOfChroma ? format.chroma_shift_y() : 0), format.bits, format.chroma};
+}
+
 std::vector<OptionSpec> options_with(OptionSpec own, std::string_view limit_help) {
   return {number_option("speed_kernelscale", "ks", 1.0, {0.1, 4}, "size of the filters, from a fixed list"),
           number_option("speed_max_val", "mxv", 1000.0, {0, 1000}, limit_help),
@@ -200,7 +210,8 @@ MetricDefinition define_speed_chroma() {
                                                        "whose local variance weighs each entropy"),
                                          "upper limit of the scores"),
           .outputs = speed::chroma_outputs,
-          .create = create_metric<speed::SpeedChroma>};
+          .create = create_metric<speed::SpeedChroma>,
+          .shrink = speed::shrink<true>};
 }
 
 MetricDefinition define_speed_temporal() {
@@ -212,7 +223,8 @@ MetricDefinition define_speed_temporal() {
                                               "take the encode's change against the reference's next frame"),
                                   "only renames the score, as in libvmaf"),
           .outputs = speed::temporal_outputs,
-          .create = create_metric<speed::SpeedTemporal>};
+          .create = create_metric<speed::SpeedTemporal>,
+          .shrink = speed::shrink<false>};
 }
 
 }  // namespace acuity

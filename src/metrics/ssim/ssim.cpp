@@ -176,7 +176,19 @@ std::vector<Output> outputs(const Options& options, const Format& /*format*/) {
     }
   }
   if (options.flag("enable_chroma")) all.insert(all.end(), {{name + "_cb"}, {name + "_cr"}});
+  for (Output& output : all) output.better = Better::higher;
+  all.front().headline = true;
   return all;
+}
+
+template <Kind kKind>
+Format shrink(const Format& format, std::span<Options> variants) {
+  Options& options = variants[0];
+  if (kKind == Kind::single_scale)
+    options.set("scale", std::min(2, choose_pyramid(kKind, options, format, 0).box));
+  const int side = (kWindow + 1) << (kKind == Kind::multi_scale ? kScales - 1 : 1);
+  const int factor = options.flag("enable_chroma") ? 2 : 1;
+  return {side * factor + 2, side * factor, format.bits, format.chroma};
 }
 
 template <Kind kKind>
@@ -190,9 +202,10 @@ MetricDefinition define(std::string_view summary) {
                   flag_option("clip_db", "", "cap the decibels, so that equal pictures score a finite value"),
                   flag_option("enable_chroma", "", "also measure Cb and Cr", Merge::true_wins)},
       .outputs = outputs<kKind>,
-      .create = [](const Format& format, std::span<const Options> variants) -> std::unique_ptr<Metric> {
-        return std::make_unique<Ssim>(kKind, format, variants[0]);
-      }};
+      .create = [](const PairDescription& pair, std::span<const Options> variants)
+          -> std::unique_ptr<Metric> { return std::make_unique<Ssim>(kKind, pair, variants[0]); },
+      .shrink = shrink<kKind>,
+      .older_outputs = {{.name = kKind == Kind::multi_scale ? "ms_ssim" : "ssim", .better = Better::higher}}};
 }
 
 }  // namespace
