@@ -1,5 +1,5 @@
 # What the libav module uses too.
-set(base input_file.cpp picture_buffer.cpp planar_source.cpp source.cpp)
+set(base address.cpp input_file.cpp picture_buffer.cpp planar_source.cpp playlist.cpp source.cpp)
 add_library(acuity_input_base OBJECT ${base})
 target_link_libraries(acuity_input_base PUBLIC acuity)
 
@@ -13,9 +13,13 @@ if(ACUITY_LIBAV)
   find_package(PkgConfig QUIET)
   if(PKG_CONFIG_FOUND)
     pkg_check_modules(LIBAV QUIET IMPORTED_TARGET libavformat>=59 libavcodec libavutil libswscale)
+    # Only its headers: the module loads it when it is first needed.
+    pkg_check_modules(LIBAVFILTER QUIET libavfilter)
   endif()
 endif()
-if(LIBAV_FOUND)
+if(LIBAV_FOUND AND NOT LIBAVFILTER_FOUND)
+  message(FATAL_ERROR "FFmpeg's libraries lack libavfilter: install libavfilter-dev, or set ACUITY_LIBAV=OFF")
+elseif(LIBAV_FOUND)
   message(STATUS "Containers and scaling: with libavformat ${LIBAV_libavformat_VERSION}")
   add_subdirectory(libav)
 else()

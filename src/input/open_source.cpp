@@ -7,8 +7,10 @@
 #include <filesystem>
 
 #include "acuity/error.h"
+#include "input/image_pattern.h"
 #include "input/libav_module.h"
 #include "input/planar_source.h"
+#include "input/playlist.h"
 #include "input/y4m.h"
 
 namespace acuity {
@@ -48,9 +50,10 @@ bool starts_like_a_container(InputFile& file) {
   }
   if (has(0, "RIFF")) return has(8, "AVI ") || has(8, "WEBP");
   if (has(0, "\0\0"sv) && (has(4, "ftyp") || has(4, "styp") || has(4, "moov") || has(4, "wide"))) return true;
-  return std::ranges::any_of(std::array{"\x1a\x45\xdf\xa3"sv, "\x89PNG\r\n"sv, "DKIF\0\0"sv, "FLV\x01"sv,
-                                        "OggS\0"sv, "nut/multi"sv, "\x06\x0e\x2b\x34\x02\x05"sv, "#EXTM3U"sv},
-                             [&](std::string_view signature) { return has(0, signature); });
+  return std::ranges::any_of(
+      std::array{"\x1a\x45\xdf\xa3"sv, "\x89PNG\r\n"sv, "DKIF\0\0"sv, "FLV\x01"sv, "OggS\0"sv, "nut/multi"sv,
+                 "\x06\x0e\x2b\x34\x02\x05"sv, "#EXTM3U"sv, "ffconcat "sv},
+      [&](std::string_view signature) { return has(0, signature); });
 }
 
 bool divides(const Format& format, std::int64_t bytes) {
@@ -106,12 +109,26 @@ std::unique_ptr<Source> open_by_content(const std::shared_ptr<InputFile>& file, 
   return std::make_unique<RawSource>(file, *options.raw_format);
 }
 
+// Empty for all but a regular file with the extension of a list.
+std::string text_of_local_list(const std::string& path) {
+  std::error_code ignored;
+  const bool named_as_list =
+      std::ranges::any_of(list_formats(), [&](const ListFormat& list) { return list.fits(path); });
+  if (!named_as_list || !std::filesystem::is_regular_file(path, ignored)) return {};
+  const std::unique_ptr<InputFile> file = InputFile::open(path);
+  return file->size() <= static_cast<std::int64_t>(kMaxListBytes) ? read_list(*file) : std::string();
+}
+
 }  // namespace
 
 std::unique_ptr<Source> open_source(std::unique_ptr<InputFile> file, const OpenOptions& options,
                                     const WarningSink& warn) {
   std::unique_ptr<Source> source = open_by_content(std::move(file), options, warn);
   const SourceInfo& info = source->info();
+  if (!info.is_decoded() && options.stream.value_or(0) != 0) {
+    throw Error(ErrorKind::input,
+                fmt::format("{} has no video stream {}, only stream 0", info.name, *options.stream));
+  }
   if (options.raw_format && info.container == "y4m" && *options.raw_format != info.format) {
     warn(fmt::format("{} is Y4M, so it is read as {} and not as {}", info.name, to_string(info.format),
                      to_string(*options.raw_format)));
@@ -121,29 +138,55 @@ std::unique_ptr<Source> open_source(std::unique_ptr<InputFile> file, const OpenO
 }
 
 bool is_address(const std::string& path, const OpenOptions& options) {
-  const std::size_t end = path.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789");
-  if (end == 0 || end == std::string::npos || path.compare(end, 3, "://") != 0) return false;
-  if (std::error_code ignored; std::filesystem::exists(path, ignored)) return false;
-  const std::string protocol = path.substr(0, end);
+  const std::string protocol(scheme_of(path));
+  if (std::error_code ignored; protocol.empty() || std::filesystem::exists(path, ignored)) return false;
   if (std::ranges::count(options.protocols, protocol) > 0) return true;
-  throw Error(ErrorKind::input,
-              fmt::format("'{}' is no local file, and --allow_protocols does not name {}", path, protocol));
+  throw Error(ErrorKind::input, fmt::format("'{}' is no local file, and --allow_protocols does not name {}",
+                                            redacted(path), protocol));
 }
 
 std::unique_ptr<Source> open_address(const std::string& address, const OpenOptions& options,
                                      const WarningSink& warn) {
-  return require_libav(fmt::format("opening '{}'", address)).open_address(address, options, warn);
+  return require_libav(fmt::format("opening '{}'", redacted(address))).open_address(address, options, warn);
+}
+
+std::vector<std::string> local_files_of(const std::string& path) {
+  if (is_image_pattern(path)) return files_matching(path);
+  try {
+    return parts_of_list(text_of_local_list(path), path);
+  } catch (const Error&) {
+    return {};  // opening the input gives the reason
+  }
+}
+
+std::vector<Variant> variants_of(const std::string& path, const OpenOptions& options) {
+  if (!find_list_format("hls")->fits(path)) return {};
+  const std::vector<std::string> locations =
+      is_address(path, options)
+          ? require_libav(fmt::format("opening '{}'", redacted(path))).variants_at(path, options)
+          : hls_variants(text_of_local_list(path), path).locations;
+  std::vector<Variant> variants;
+  for (const std::string& location : locations) {
+    // A variant must be a playlist. Opened through its master, anything else is refused.
+    const bool playlist = find_list_format("hls")->fits(location);
+    variants.push_back(playlist ? Variant{location} : Variant{path, static_cast<int>(variants.size())});
+  }
+  return variants;
 }
 
 UnreadInput::UnreadInput(const std::optional<std::string>& path, OpenOptions options,
                          const std::atomic<bool>* cancel)
     : options_(std::move(options)) {
+  if (cancel != nullptr) options_.cancel = cancel;
   if (path && is_address(*path, options_)) {
-    address_ = *path;
-    return;
+    location_ = *path;
+  } else if (path && is_image_pattern(*path)) {
+    location_ = *path;
+    images_ = image_sequence(*path);
+  } else {
+    file_ = path ? InputFile::open(*path) : InputFile::standard_input();
+    file_->stop_waiting_on(options_.cancel);
   }
-  file_ = path ? InputFile::open(*path) : InputFile::standard_input();
-  file_->stop_waiting_on(cancel);
 }
 
 void UnreadInput::require_own_pipe(const UnreadInput& other) const {
@@ -153,7 +196,10 @@ void UnreadInput::require_own_pipe(const UnreadInput& other) const {
 }
 
 std::unique_ptr<Source> UnreadInput::open(const WarningSink& warn) {
-  return file_ ? open_source(std::move(file_), options_, warn) : open_address(address_, options_, warn);
+  if (file_) return open_source(std::move(file_), options_, warn);
+  if (images_.empty()) return open_address(location_, options_, warn);
+  return require_libav(fmt::format("decoding '{}'", location_))
+      .open_images(location_, images_, options_, warn);
 }
 
 std::string raw_size_problem(const SourceInfo& info) {

@@ -1,6 +1,7 @@
 // Tells the kind of an input by its content, and opens it.
 #pragma once
 
+#include "input/address.h"
 #include "input/source.h"
 
 namespace acuity {
@@ -17,6 +18,17 @@ namespace acuity {
 [[nodiscard]] std::unique_ptr<Source> open_address(const std::string& address, const OpenOptions& options,
                                                    const WarningSink& warn);
 
+// What SourceInfo::parts would be, without decoding. It reads no pipe, and is empty where a list is refused.
+[[nodiscard]] std::vector<std::string> local_files_of(const std::string& path);
+
+struct Variant {
+  std::string path;           // a file or an address
+  std::optional<int> stream;  // for OpenOptions, where the path alone does not tell
+};
+
+// The video variants of an HLS master playlist, in its order. Any other input has none. It reads no pipe.
+[[nodiscard]] std::vector<Variant> variants_of(const std::string& path, const OpenOptions& options);
+
 // An input of which nothing has been read. A program that feeds named pipes opens them all before it writes,
 // so a run must do the same before it reads.
 class UnreadInput {
@@ -25,13 +37,16 @@ class UnreadInput {
   UnreadInput(const std::optional<std::string>& path, OpenOptions options, const std::atomic<bool>* cancel);
 
   // Whether opening the path anew gives the same frames, as a pipe or an address may not.
-  [[nodiscard]] bool can_reopen() const { return file_ && file_->path() && file_->size(); }
+  [[nodiscard]] bool can_reopen() const {
+    return !images_.empty() || (file_ && file_->path() && file_->size());
+  }
   void require_own_pipe(const UnreadInput& other) const;
   [[nodiscard]] std::unique_ptr<Source> open(const WarningSink& warn);
 
  private:
   OpenOptions options_;
-  std::string address_;
+  std::string location_;  // an address or a pattern
+  std::vector<std::string> images_;
   std::unique_ptr<InputFile> file_;
 };
 

@@ -24,6 +24,7 @@ SourceInfo describe(const InputFile& file, const PlanarLayout& layout, SourceInf
   info.name = file.name();
   info.format = layout.format;
   info.bytes = file.size();
+  info.is_one_file = info.path && info.bytes;
   if (info.bytes)
     info.expected_frames = (*info.bytes - layout.header_bytes) / (layout.marker_bytes + layout.frame_bytes());
   if (info.rate) {

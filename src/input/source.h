@@ -55,10 +55,11 @@ class Source {
 enum class Deinterlace { off, yadif, yadif_field, bwdif, bwdif_field, telecine };
 
 struct OpenOptions {
-  std::optional<Format> raw_format;    // of an input that its content shows to be nothing else
-  std::vector<std::string> protocols;  // FFmpeg's, such as "https", beyond local files and pipes
-  int decoder_threads = 0;             // for each input; 0 follows the cores
-  std::optional<int> stream;           // among the video streams, from 0; by default the main one
+  std::optional<Format> raw_format;           // of an input that its content shows to be nothing else
+  std::vector<std::string> protocols;         // FFmpeg's, such as "https", beyond local files and pipes
+  int decoder_threads = 0;                    // for each input; 0 follows the cores
+  std::optional<int> stream;                  // among the video streams, from 0; by default the main one
+  const std::atomic<bool>* cancel = nullptr;  // ends every wait, once it is set
 };
 
 }  // namespace acuity

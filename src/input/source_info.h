@@ -32,19 +32,31 @@ struct Orientation {
   bool operator==(const Orientation&) const = default;
 };
 
+struct PictureSize {
+  int width = 0;
+  int height = 0;
+
+  bool operator==(const PictureSize&) const = default;
+};
+
 struct SourceInfo {
-  std::optional<std::string> path;  // none for standard input
+  std::optional<std::string> path;  // none for standard input; an address is redacted
   std::string name;                 // for messages, with its quotes
   std::string container;            // "raw", "y4m", or FFmpeg's name
   std::string codec;                // FFmpeg's names; empty for raw and Y4M
   std::string pixel_format;
+  std::vector<std::string> parts;  // the local files that it reads beyond its path: segments or images
+  bool is_one_file = false;        // whether one regular file holds all its pictures
+  std::optional<int> stream;       // among the video streams or variants, if there are several
 
-  Format format;            // the planar format that holds the first picture, upright
-  std::string rare_chroma;  // such as "4:1:1", if the stored layout is not that of `format`
+  Format format;                         // the planar format that holds the first picture, upright
+  std::string rare_chroma;               // such as "4:1:1", if the stored layout is not that of `format`
+  std::optional<PictureSize> uncropped;  // upright, if the container's crop was applied
   Orientation orientation;
   bool rgb = false;
   Colour colour;  // as tagged; RGB has no range and no matrix
   bool interlaced = false;
+  bool bottom_field_first = false;
   std::optional<Fraction> sample_aspect;
   std::optional<Fraction> rate;  // frames per second; raw video and images have none
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 
 #include "acuity/error.h"
@@ -79,6 +80,8 @@ Header parse_header(std::string_view line) {
   Header header{.layout = {.header_bytes = std::ssize(line), .marker_bytes = std::ssize(kPlainMarker)}};
   std::optional<int> width;
   std::optional<int> height;
+  std::optional<std::string_view> colour_space;
+  std::string subsampling = "420";  // the older tag XYSCSS, in capitals, counts where there is no C
   constexpr std::string_view kSeparators = " \t\r\n";
   line.remove_prefix(line.find_first_of(kSeparators));  // the signature and its version
   while (!line.empty()) {
@@ -86,13 +89,18 @@ Header parse_header(std::string_view line) {
     line.remove_prefix(tag.size() + 1);
     if (tag.starts_with('W')) width = parse_side(tag);
     if (tag.starts_with('H')) height = parse_side(tag);
-    if (tag.starts_with('C')) parse_colour_space(tag.substr(1), header.layout);
+    if (tag.starts_with('C')) colour_space = tag.substr(1);
+    if (tag.starts_with("XYSCSS=")) subsampling = tag.substr(tag.find('=') + 1);
     if (tag.starts_with('I')) header.tags.interlaced = tag == "It" || tag == "Ib" || tag == "Im";
+    if (tag.starts_with('I')) header.tags.bottom_field_first = tag == "Ib";
     if (tag.starts_with('F')) header.tags.rate = parse_fraction(tag.substr(1));
     if (tag.starts_with('A')) header.tags.sample_aspect = parse_fraction(tag.substr(1));
     if (tag == "XCOLORRANGE=FULL") header.tags.colour.range = Range::full;
     if (tag == "XCOLORRANGE=LIMITED") header.tags.colour.range = Range::limited;
   }
+  for (char& letter : subsampling)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  parse_colour_space(colour_space.value_or(subsampling), header.layout);
   if (!width) throw Error(ErrorKind::input, "the width (tag W) is missing");
   if (!height) throw Error(ErrorKind::input, "the height (tag H) is missing");
   header.layout.format.width = *width;

@@ -85,12 +85,42 @@ class ReadAhead {
   std::thread thread_;
 };
 
+// Seconds from the first frame. They are counted from a fixed stamp and not added up, so that a frame has
+// the same time after a seek.
+class FrameClock {
+ public:
+  FrameClock(AVRational tick, const std::optional<Fraction>& rate, std::int64_t first_stamp)
+      : tick_(tick), rate_(rate.value_or(Fraction{}).value()), base_stamp_(first_stamp) {}
+
+  double time_of(std::int64_t frame, std::int64_t stamp) {
+    if (frame == 0) return 0;
+    const bool stamped = stamp != AV_NOPTS_VALUE && base_stamp_ != AV_NOPTS_VALUE;
+    double time =
+        base_time_ + (static_cast<double>(stamp) - static_cast<double>(base_stamp_)) * tick_.num / tick_.den;
+    // Where a stamp is missing or goes back, as in joined streams, the frame follows at the usual rate.
+    if (!stamped || time <= last_time_) {
+      time = last_time_ + static_cast<double>(frame - last_frame_) / rate_;
+      if (stamp != AV_NOPTS_VALUE) std::tie(base_stamp_, base_time_) = std::pair(stamp, time);
+    }
+    last_frame_ = frame;
+    return last_time_ = time;
+  }
+
+ private:
+  AVRational tick_;
+  double rate_;
+  std::int64_t base_stamp_;
+  double base_time_ = 0;
+  std::int64_t last_frame_ = 0;
+  double last_time_ = 0;
+};
+
 class DecodedSource final : public Source {
  public:
   DecodedSource(std::unique_ptr<Decoder> decoder, Owned<AVFrame> first, const WarningSink& warn)
-      : Source(describe_input(decoder->demuxer(), *first, warn)),
+      : Source(describe_input(*decoder, *first, warn)),
         origin_(decoder->demuxer().origin()),
-        time_base_(av_q2d(decoder->demuxer().stream().time_base)),
+        clock_(decoder->demuxer().stream().time_base, info().rate, first->best_effort_timestamp),
         first_pts_(first->pts),
         measures_bitrate_(!info().bitrate),
         picture_kind_(describe_picture(*first)),
@@ -106,9 +136,8 @@ class DecodedSource final : public Source {
       changing_info().bitrate = std::llround(8 * item.bytes_per_packet * rate->value());
     }
     note_change(*item.frame);
-    advance_clock(item.frame->best_effort_timestamp);
-    ++position_;
-    return {.decoded = std::shared_ptr<AVFrame>(std::move(item.frame)), .time = time_};
+    const double time = clock_.time_of(position_++, item.frame->best_effort_timestamp);
+    return {.decoded = std::shared_ptr<AVFrame>(std::move(item.frame)), .time = time};
   }
 
   std::int64_t skip(std::int64_t count) override {
@@ -145,23 +174,13 @@ class DecodedSource final : public Source {
     picture_kind_ = std::move(kind);
   }
 
-  // Where a time is missing or goes back, as in joined streams, the frame follows at the usual rate.
-  void advance_clock(std::int64_t timestamp) {
-    const bool rises = last_timestamp_ != AV_NOPTS_VALUE && timestamp > last_timestamp_;
-    time_ += rises ? (static_cast<double>(timestamp) - static_cast<double>(last_timestamp_)) * time_base_
-                   : 1 / info().rate.value_or(Fraction{}).value();
-    last_timestamp_ = timestamp;
-  }
-
   Origin origin_;
-  double time_base_;
+  FrameClock clock_;
   std::int64_t first_pts_;
   bool measures_bitrate_;
   std::string picture_kind_;
   std::unique_ptr<ReadAhead> ahead_;
   std::int64_t position_ = 0;  // the next frame's number
-  std::int64_t last_timestamp_ = AV_NOPTS_VALUE;
-  double time_ = 0;
 };
 
 }  // namespace
@@ -170,20 +189,20 @@ std::unique_ptr<Source> open_decoded(const Origin& origin, const WarningSink& wa
   auto decoder = std::make_unique<Decoder>(origin);
   Owned<AVFrame> first = decoder->read();
   if (!first) {
-    const bool piped_mp4 = !origin.is_seekable() &&
+    const bool piped_mp4 = origin.file && !origin.is_seekable() &&
                            std::string_view(decoder->demuxer().context().iformat->name).starts_with("mov,");
     if (piped_mp4) {
       throw Error(ErrorKind::input,
                   fmt::format("{} is MP4 or MOV with its index at the end, which needs a file "
                               "and cannot come from a pipe",
-                              origin.name()));
+                              origin.name));
     }
-    if (!decoder->damage().empty()) throw damaged(origin.name(), 0, decoder->damage());
-    throw Error(ErrorKind::broken_input, fmt::format("{} has no frames to score", origin.name()));
+    if (!decoder->damage().empty()) throw damaged(origin.name, 0, decoder->damage());
+    throw Error(ErrorKind::broken_input, fmt::format("{} has no frames to score", origin.name));
   }
   if (decoder->started_badly()) {
     warn(fmt::format("{} does not start with a key frame; frames count from the first that can be decoded",
-                     origin.name()));
+                     origin.name));
   }
   return std::make_unique<DecodedSource>(std::move(decoder), std::move(first), warn);
 }

@@ -5,15 +5,31 @@
 #include <algorithm>
 
 #include "acuity/error.h"
+#include "input/libav/pixel_formats.h"
 
 namespace acuity::libav {
 namespace {
 
 constexpr int kMostThreads = 16;  // FFmpeg's own limit for a sensible gain
 
-// These report the damage that they hide. Others hide it silently unless they are told to fail.
-bool conceals_aloud(AVCodecID codec) {
-  return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_MPEG2VIDEO || codec == AV_CODEC_ID_MPEG4;
+constexpr int kMostLeadingPackets = 32;  // 16 frames, as fields
+
+// Most decoders hide damage silently unless they are told to fail. The first three report it, and TIFF's
+// would fail on any tag that it does not know.
+bool needs_strictness(AVCodecID codec) {
+  return codec != AV_CODEC_ID_H264 && codec != AV_CODEC_ID_MPEG2VIDEO && codec != AV_CODEC_ID_MPEG4 &&
+         codec != AV_CODEC_ID_TIFF;
+}
+
+// For H.264 with start codes.
+bool has_idr_slice(const AVPacket& packet) {
+  const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
+  constexpr std::string_view kStartCode("\0\0\1", 3);
+  for (std::size_t at = 0; (at = bytes.find(kStartCode, at)) != std::string_view::npos;) {
+    at += kStartCode.size();
+    if (at < bytes.size() && (bytes[at] & 0x1f) == 5) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -22,7 +38,7 @@ Decoder::Decoder(const Origin& origin) : demuxer_(origin) {
   const AVCodecParameters& parameters = *demuxer_.stream().codecpar;
   const auto refuse = [&](const std::string& reason) {
     return Error(ErrorKind::input, fmt::format("cannot decode the {} video of {}: {}",
-                                               avcodec_get_name(parameters.codec_id), origin.name(), reason));
+                                               avcodec_get_name(parameters.codec_id), origin.name, reason));
   };
   const AVCodec* const codec = avcodec_find_decoder(parameters.codec_id);
   if (codec == nullptr) throw refuse("this FFmpeg has no decoder for it");
@@ -34,12 +50,24 @@ Decoder::Decoder(const Origin& origin) : demuxer_(origin) {
   codec_->max_pixels = std::int64_t{kMaxSide} * kMaxSide;
   // The same pictures on every processor, and cropped exactly.
   codec_->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;
-  if (!conceals_aloud(parameters.codec_id)) codec_->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
+  if (needs_strictness(parameters.codec_id)) codec_->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
+  // EXR holds linear light, which the metrics would see as nearly black.
+  if (parameters.codec_id == AV_CODEC_ID_EXR &&
+      av_opt_set(codec_->priv_data, "apply_trc", "iec61966_2_1", 0) < 0)
+    throw refuse("this FFmpeg cannot apply the sRGB curve to its linear light");
   if (code >= 0) code = avcodec_open2(codec_.get(), codec, nullptr);
   if (code < 0) throw refuse(messages_.explain(code));
+  messages_.clear();  // of a header that the stream may replace
 }
 
 bool Decoder::start_at(const KeyPacket& key) {
+  // The first packet holds x264's build number, and FFmpeg decodes the streams of builds before 151
+  // otherwise.
+  if (const Owned<AVPacket> first = codec_->codec_id == AV_CODEC_ID_H264 ? demuxer_.read() : nullptr) {
+    codec_->opaque = &lead_in_messages_;
+    avcodec_send_packet(codec_.get(), first.get());
+    avcodec_flush_buffers(codec_.get());
+  }
   if (!demuxer_.seek(key.dts != AV_NOPTS_VALUE ? std::min(key.dts, key.pts) : key.pts)) return false;
   while ((first_packet_ = demuxer_.read()) && first_packet_->pos <= key.position) {
     if (first_packet_->pts != key.pts || first_packet_->pos != key.position) continue;
@@ -53,7 +81,8 @@ Owned<AVFrame> Decoder::read() {
   Owned<AVFrame> frame = own(av_frame_alloc());
   while (damage_.empty()) {
     const int code = avcodec_receive_frame(codec_.get(), frame.get());
-    damage_ = messages_.damage();
+    if (code >= 0 && !has_output_ && precedes_start(*frame)) continue;
+    if (has_output_ || code >= 0 || code == AVERROR_EOF) damage_ = reported_damage();
     if (!damage_.empty()) break;
     if (code == AVERROR(EAGAIN) && !draining_) {
       send_packet();
@@ -68,20 +97,56 @@ Owned<AVFrame> Decoder::read() {
       damage_ = demuxer_.damage();  // frames that are shown before this one may be lost
     } else {
       has_output_ = true;
+      cropped_ = demuxer_.crop().apply(*frame);
       return frame;
     }
   }
   return nullptr;
 }
 
+// Whether a picture comes before the first whole one. H.264's decoder holds those back itself, also while
+// an intra refresh passes over the picture. Its complaints until then are forgotten.
+bool Decoder::precedes_start(const AVFrame& frame) {
+  if (start_pts_ && frame.pts < *start_pts_) return true;
+  if (codec_->codec_id != AV_CODEC_ID_H264) return started_badly_ && !is_key_frame(frame);
+  if (frame.pict_type != AV_PICTURE_TYPE_I &&
+      (started_badly_ || start_pts_ || first_key_messages_.lost_reference())) {
+    first_key_messages_.clear();
+    messages_.clear();
+  }
+  return false;
+}
+
+std::string Decoder::reported_damage() const {
+  for (const Messages* const messages : {&first_key_messages_, &messages_}) {
+    if (std::string damage = messages->damage(); !damage.empty()) return damage;
+  }
+  return messages_.lost_reference() ? "a picture that others refer to is missing" : "";
+}
+
+Messages& Decoder::listener_for(const AVPacket& packet) {
+  const bool timed = packet.pts != AV_NOPTS_VALUE;
+  if (!first_key_pts_) {
+    if ((packet.flags & AV_PKT_FLAG_KEY) == 0) return has_output_ ? messages_ : lead_in_messages_;
+    first_key_pts_ = packet.pts;
+    const bool may_be_open = timed || (codec_->codec_id == AV_CODEC_ID_H264 && !has_idr_slice(packet));
+    leading_packets_ = may_be_open ? kMostLeadingPackets : 0;
+    return first_key_messages_;
+  }
+  // The pictures of an open GOP that are shown before its key frame refer to the GOP before.
+  const bool key_timed = *first_key_pts_ != AV_NOPTS_VALUE;
+  if (key_timed && timed && packet.pts >= *first_key_pts_) leading_packets_ = 0;
+  if (leading_packets_ == 0) return messages_;
+  --leading_packets_;
+  return lead_in_messages_;
+}
+
 void Decoder::send_packet() {
   const Owned<AVPacket> packet = first_packet_ ? std::move(first_packet_) : demuxer_.read();
   draining_ = !packet;
   if (packet) {
-    // The pictures of an open GOP that are shown before its key frame refer to the GOP before.
-    if (start_pts_ && packet->pts < *start_pts_) return;
-    const bool key = (packet->flags & AV_PKT_FLAG_KEY) != 0;
-    if (packets_ == 0 && !key) started_badly_ = true;
+    if (packets_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0) started_badly_ = true;
+    codec_->opaque = &listener_for(*packet);
     last_dts_ = packet->dts;
     ++packets_;
     packet_bytes_ += packet->size;
@@ -92,7 +157,9 @@ void Decoder::send_packet() {
 
 // A stream that was cut out of a longer one fails until its first key frame.
 void Decoder::fail(int code) {
-  if (has_output_ || !started_badly_ || code == AVERROR(EAGAIN)) damage_ = messages_.explain(code);
+  if (!has_output_ && started_badly_ && code != AVERROR(EAGAIN)) return;
+  damage_ = reported_damage();
+  if (damage_.empty()) damage_ = messages_.explain(code);
 }
 
 double Decoder::bytes_per_packet() const {

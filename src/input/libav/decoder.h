@@ -28,6 +28,8 @@ class Decoder {
   [[nodiscard]] const std::string& damage() const { return damage_; }
   // Whether packets before the first picture could not be decoded, as where a recording starts.
   [[nodiscard]] bool started_badly() const { return started_badly_; }
+  // Whether the container's crop was applied to the last picture.
+  [[nodiscard]] bool cropped() const { return cropped_; }
 
   // The mean size of the packets read so far.
   [[nodiscard]] double bytes_per_packet() const;
@@ -35,18 +37,27 @@ class Decoder {
  private:
   void send_packet();
   void fail(int code);
+  [[nodiscard]] Messages& listener_for(const AVPacket& packet);
+  [[nodiscard]] bool precedes_start(const AVFrame& frame);
+  [[nodiscard]] std::string reported_damage() const;
 
   Demuxer demuxer_;
+  // Each packet's messages go to one of these, on whichever thread it is decoded.
   Messages messages_;
+  Messages first_key_messages_;  // where earlier pictures may be missing
+  Messages lead_in_messages_;    // of pictures that are never given out
   Owned<AVCodecContext> codec_;
   Owned<AVPacket> first_packet_;
   std::optional<std::int64_t> start_pts_;  // of the key frame that start_at() found
+  std::optional<std::int64_t> first_key_pts_;
+  int leading_packets_ = 0;  // that may still follow the first key frame, and be shown before it
   std::int64_t last_dts_ = AV_NOPTS_VALUE;
   std::int64_t packets_ = 0;
   std::int64_t packet_bytes_ = 0;
   bool draining_ = false;
   bool has_output_ = false;
   bool started_badly_ = false;
+  bool cropped_ = false;
   std::string damage_;
 };
 

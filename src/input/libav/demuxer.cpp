@@ -3,67 +3,40 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <span>
+#include <utility>
 
 #include "acuity/error.h"
+#include "input/address.h"
 
 namespace acuity::libav {
 namespace {
 
 constexpr int kBufferBytes = 1 << 16;
 
-// `count` bytes from `offset`, or fewer at the end. A regular file is only read, so several may share it.
-std::size_t read_at(InputFile& file, std::int64_t offset, std::uint8_t* buffer, std::size_t count) {
-  if (const std::optional<std::int64_t> size = file.size()) {
-    count = std::min(count, static_cast<std::size_t>(std::max<std::int64_t>(*size - offset, 0)));
-    iovec part{buffer, count};
-    return count > 0 && file.read(offset, {&part, 1}) ? count : 0;
-  }
-  const std::string_view bytes = file.peek(offset, count);
-  std::memcpy(buffer, bytes.data(), bytes.size());
-  return bytes.size();
-}
-
-bool is_moving_picture(const AVStream& stream) {
-  constexpr int kStills = AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS;
-  return stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO && (stream.disposition & kStills) == 0;
-}
-
-// Cover art that is stored as a track has one frame, or a codec for still images.
-auto rank_of(const AVStream& stream) {
-  const AVCodecID codec = stream.codecpar->codec_id;
-  const bool still_codec = codec == AV_CODEC_ID_PNG || codec == AV_CODEC_ID_MJPEG || codec == AV_CODEC_ID_BMP;
-  return std::tuple(stream.nb_frames != 1, !still_codec, (stream.disposition & AV_DISPOSITION_DEFAULT) != 0);
-}
-
 }  // namespace
 
-const AVInputFormat* probe_format(InputFile& file, Certainty certainty) {
-  constexpr std::size_t kMostBytes = 1 << 20;
-  const int least_score = certainty == Certainty::sure ? AVPROBE_SCORE_EXTENSION : AVPROBE_SCORE_RETRY;
-  for (std::size_t wanted = 1 << 12;; wanted *= 4) {
-    std::vector<std::uint8_t> bytes(wanted + AVPROBE_PADDING_SIZE);
-    const std::size_t count = read_at(file, 0, bytes.data(), wanted);
-    // FFmpeg takes a playlist for one only under its usual extension.
-    const bool playlist = std::memcmp(bytes.data(), "#EXTM3U", 7) == 0;
-    const AVProbeData data{.filename = playlist ? "playlist.m3u8" : "",
-                           .buf = bytes.data(),
-                           .buf_size = static_cast<int>(count)};
-    int score = 0;
-    const AVInputFormat* const format = av_probe_input_format3(&data, 1, &score);
-    const bool last_try = count < wanted || wanted >= kMostBytes;
-    if (format != nullptr && score >= least_score && (score > AVPROBE_SCORE_RETRY || last_try)) return format;
-    if (last_try) return nullptr;
-  }
-}
-
 Demuxer::Demuxer(Origin origin) : origin_(std::move(origin)) {
+  const Listening listening(messages_);
   open_context();
-  if (const int code = avformat_find_stream_info(context_.get(), nullptr); code < 0) {
-    throw Error(ErrorKind::input, fmt::format("cannot read {}: {}", origin_.name(), messages_.explain(code)));
+  messages_.clear();  // a header's flaws that FFmpeg gets over cost no pictures
+  std::vector<ContainerCrop> crops;
+  for (AVStream* const stream : std::span(context_->streams, context_->nb_streams)) {
+    const bool video = stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
+    crops.push_back(video ? ContainerCrop(origin_, *stream) : ContainerCrop());
   }
-  choose_stream();
+  if (ImageReader::is_needed_for(origin_)) {
+    images_.emplace(origin_);
+  } else if (const int code = avformat_find_stream_info(context_.get(), nullptr); code < 0) {
+    throw Error(ErrorKind::input, fmt::format("cannot read {}: {}", origin_.name, messages_.explain(code)));
+  }
+  early_damage_ = messages_.damage();
+  messages_.clear();
+  choice_ = choose_stream(*context_, origin_);
+  if (stream().index < std::ssize(crops)) crop_ = crops[stream().index];
+  for (AVStream* const other : std::span(context_->streams, context_->nb_streams)) {
+    if (other != choice_.stream) other->discard = AVDISCARD_ALL;
+  }
 }
 
 void Demuxer::open_context() {
@@ -77,45 +50,50 @@ void Demuxer::open_context() {
   }
   AVFormatContext* context = own(avformat_alloc_context()).release();
   context->pb = io_.get();
-  context->opaque = &messages_;
-  context->interrupt_callback = {[](void* self) -> int { return static_cast<Demuxer*>(self)->abandoned_; },
+  context->opaque = this;
+  default_open_ = std::exchange(context->io_open, open_part);
+  context->interrupt_callback = {[](void* self) -> int { return static_cast<Demuxer*>(self)->is_stopped(); },
                                  this};
-  std::string protocols = "file";
-  for (const std::string& protocol : origin_.options.protocols) protocols += ',' + protocol;
   AVDictionary* options = nullptr;
-  av_dict_set(&options, "protocol_whitelist", protocols.c_str(), 0);
+  av_dict_set(&options, "protocol_whitelist", origin_.allowed_protocols().c_str(), 0);
+  av_dict_set(&options, "format_whitelist", origin_.allowed_demuxers().c_str(), 0);
   const int code = avformat_open_input(&context, address.c_str(), origin_.format, &options);
   av_dict_free(&options);
   if (code < 0) {
-    const bool playlist = origin_.format != nullptr && origin_.format->name == std::string_view("hls");
-    throw Error(ErrorKind::input,
-                fmt::format("cannot read {}: {}{}", origin_.name(),
-                            read_failure_.empty() ? messages_.explain(code) : read_failure_,
-                            playlist ? "; segments that are not local files need --allow_protocols" : ""));
+    std::string reason = read_failure_.empty() ? messages_.explain(code) : read_failure_;
+    if (reason.starts_with("Format not on whitelist")) {
+      reason =
+          "it is or names a list of other files, which is read only under its own extension, and a concat "
+          "list only from a local file";
+    }
+    throw Error(ErrorKind::input, fmt::format("cannot read {}: {}", origin_.name, reason));
   }
   context_.reset(context);
 }
 
-void Demuxer::choose_stream() {
-  const std::span streams(context_->streams, context_->nb_streams);
-  for (AVStream* const stream : streams) {
-    if (is_moving_picture(*stream) && (stream_ == nullptr || rank_of(*stream) > rank_of(*stream_)))
-      stream_ = stream;
-  }
-  std::vector<std::string> others;
-  for (AVStream* const stream : streams) {
-    if (stream == stream_) continue;
-    stream->discard = AVDISCARD_ALL;
-    const AVMediaType type = stream->codecpar->codec_type;
-    const char* const kind = type == AVMEDIA_TYPE_VIDEO ? "cover art" : av_get_media_type_string(type);
-    if (kind != nullptr && std::ranges::count(others, kind) == 0) others.emplace_back(kind);
-  }
-  if (stream_ != nullptr) return;
-  throw Error(ErrorKind::input, fmt::format("{} has no video{}{}", origin_.name(),
-                                            others.empty() ? "" : ", only ", fmt::join(others, " and ")));
+// FFmpeg passes over a segment that it cannot open. Here none opens after it, so the stream ends there.
+int Demuxer::open_part(AVFormatContext* context, AVIOContext** io, const char* address, int flags,
+                       AVDictionary** options) {
+  Demuxer& demuxer = *static_cast<Demuxer*>(context->opaque);
+  if (!demuxer.read_failure_.empty()) return AVERROR_EXIT;
+  const int code = demuxer.default_open_(context, io, address, flags, options);
+  if (code >= 0) return code;
+  const std::string reason = demuxer.messages_.explain(code);
+  const std::string_view shown =
+      std::string_view(address).substr(std::string_view(address).starts_with("file:") ? 5 : 0);
+  demuxer.read_failure_ = fmt::format(
+      "{}{}{}", address == demuxer.origin_.address ? "" : fmt::format("cannot open '{}': ", redacted(shown)),
+      reason, reason.find("whitelist") != std::string::npos ? "; it needs --allow_protocols" : "");
+  return code;
+}
+
+bool Demuxer::is_stopped() const {
+  return abandoned_ || (origin_.options.cancel != nullptr && *origin_.options.cancel);
 }
 
 Owned<AVPacket> Demuxer::read() {
+  if (images_) return read_image();
+  const Listening listening(messages_);
   Owned<AVPacket> packet = own(av_packet_alloc());
   while (damage_.empty()) {
     av_packet_unref(packet.get());
@@ -124,11 +102,21 @@ Owned<AVPacket> Demuxer::read() {
       damage_ = code == AVERROR_EOF || !read_failure_.empty() ? damage_at_end() : messages_.explain(code);
       break;
     }
-    if (packet->stream_index != stream_->index) continue;
-    damage_ = damage_in(*packet);
+    if (packet->stream_index != stream().index) continue;
+    damage_ = messages_.damage();
+    if (damage_.empty()) damage_ = damage_in(*packet);
     if (damage_.empty()) return packet;
   }
   return nullptr;
+}
+
+Owned<AVPacket> Demuxer::read_image() {
+  try {
+    return damage_.empty() ? images_->read() : nullptr;
+  } catch (const Error& error) {
+    damage_ = error.what();
+    return nullptr;
+  }
 }
 
 // A transport stream flags each break in its packet counters, which joining whole files makes too. So there
@@ -151,6 +139,11 @@ bool Demuxer::is_transport_stream() const {
 
 std::string Demuxer::damage_at_end() const {
   if (!read_failure_.empty()) return read_failure_;
+  if (is_stopped()) return meaning_of(AVERROR_EXIT);
+  if (!early_damage_.empty()) return early_damage_;
+  if (context_->pb != nullptr && context_->pb->error < 0 && context_->pb->error != AVERROR_EOF)
+    return messages_.explain(context_->pb->error);
+  if (ends_before_its_index()) return "the file ends before the last frame that its index lists";
   std::int64_t packet_bytes = 0;
   if (io_ && av_opt_get_int(context_.get(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &packet_bytes) >= 0 &&
       packet_bytes > 0 && position_ % packet_bytes != 0) {
@@ -159,8 +152,19 @@ std::string Demuxer::damage_at_end() const {
   return messages_.damage();
 }
 
+bool Demuxer::ends_before_its_index() const {
+  if (!std::string_view(context_->iformat->name).starts_with("mov,")) return false;
+  const std::int64_t size = io_ && !origin_.is_seekable() ? position_ : avio_size(context_->pb);
+  for (int i = 0; size > 0 && i < avformat_index_get_entries_count(&stream()); ++i) {
+    const AVIndexEntry& entry = *avformat_index_get_entry(&stream(), i);
+    if ((entry.flags & AVINDEX_DISCARD_FRAME) == 0 && entry.pos > size - entry.size) return true;
+  }
+  return false;
+}
+
 bool Demuxer::seek(std::int64_t timestamp) {
-  return av_seek_frame(context_.get(), stream_->index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
+  if (images_) return images_->seek(timestamp);
+  return av_seek_frame(context_.get(), stream().index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
 void Demuxer::abandon() {
@@ -171,7 +175,11 @@ void Demuxer::abandon() {
 int Demuxer::read_bytes(void* self, std::uint8_t* buffer, int size) {
   Demuxer& demuxer = *static_cast<Demuxer*>(self);
   try {
-    const auto count = static_cast<int>(read_at(*demuxer.origin_.file, demuxer.position_, buffer, size));
+    const std::string& list = demuxer.origin_.list;
+    const auto count =
+        static_cast<int>(list.empty() ? read_at(*demuxer.origin_.file, demuxer.position_, buffer, size)
+                                      : list.copy(reinterpret_cast<char*>(buffer), size,
+                                                  std::min(demuxer.position_, std::ssize(list))));
     demuxer.position_ += count;
     return count > 0 ? count : AVERROR_EOF;
   } catch (const std::exception& error) {  // it must not unwind through C
@@ -182,7 +190,8 @@ int Demuxer::read_bytes(void* self, std::uint8_t* buffer, int size) {
 
 std::int64_t Demuxer::seek_bytes(void* self, std::int64_t offset, int whence) {
   Demuxer& demuxer = *static_cast<Demuxer*>(self);
-  const std::int64_t size = demuxer.origin_.file->size().value_or(0);
+  const std::int64_t size = demuxer.origin_.list.empty() ? demuxer.origin_.file->size().value_or(0)
+                                                         : std::ssize(demuxer.origin_.list);
   if ((whence & AVSEEK_SIZE) != 0) return size;
   whence &= ~AVSEEK_FORCE;
   const std::int64_t position = offset + (whence == SEEK_END   ? size

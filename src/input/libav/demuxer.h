@@ -1,25 +1,12 @@
 // The packets of an input's video stream.
 #pragma once
 
-#include "input/libav/handles.h"
+#include "input/libav/container_crop.h"
+#include "input/libav/image_reader.h"
 #include "input/libav/messages.h"
-#include "input/libav_module.h"
+#include "input/libav/stream_choice.h"
 
 namespace acuity::libav {
-
-// What is needed to open an input, also for a second time.
-struct Origin {
-  std::shared_ptr<InputFile> file;  // null for an address
-  std::string address;
-  const AVInputFormat* format = nullptr;
-  OpenOptions options;
-
-  [[nodiscard]] std::string name() const { return file ? file->name() : "'" + address + "'"; }
-  [[nodiscard]] bool is_seekable() const { return file && file->size(); }
-};
-
-// By content alone. Null if the file matches no format well enough.
-[[nodiscard]] const AVInputFormat* probe_format(InputFile& file, Certainty certainty);
 
 class Demuxer {
  public:
@@ -30,7 +17,9 @@ class Demuxer {
 
   [[nodiscard]] const Origin& origin() const { return origin_; }
   [[nodiscard]] AVFormatContext& context() const { return *context_; }
-  [[nodiscard]] AVStream& stream() const { return *stream_; }
+  [[nodiscard]] AVStream& stream() const { return *choice_.stream; }
+  [[nodiscard]] std::optional<int> stream_number() const { return choice_.number; }
+  [[nodiscard]] const ContainerCrop& crop() const { return crop_; }
   [[nodiscard]] bool is_transport_stream() const;
 
   // Null at the end of the stream, and where it is damaged.
@@ -46,10 +35,14 @@ class Demuxer {
  private:
   static int read_bytes(void* self, std::uint8_t* buffer, int size);
   static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
+  static int open_part(AVFormatContext* context, AVIOContext** io, const char* address, int flags,
+                       AVDictionary** options);
   void open_context();
-  void choose_stream();
+  [[nodiscard]] bool is_stopped() const;
+  [[nodiscard]] Owned<AVPacket> read_image();
   [[nodiscard]] std::string damage_in(const AVPacket& packet);
   [[nodiscard]] std::string damage_at_end() const;
+  [[nodiscard]] bool ends_before_its_index() const;
 
   Origin origin_;
   Messages messages_;
@@ -58,7 +51,11 @@ class Demuxer {
   std::atomic<bool> abandoned_ = false;
   Owned<AVIOContext> io_;
   Owned<AVFormatContext> context_;
-  AVStream* stream_ = nullptr;
+  decltype(AVFormatContext::io_open) default_open_ = nullptr;
+  std::optional<ImageReader> images_;
+  StreamChoice choice_;
+  ContainerCrop crop_;
+  std::string early_damage_;  // noticed while FFmpeg read ahead to learn the streams, at an unknown packet
   std::optional<std::int64_t> due_dts_;  // of the next packet
   int suspect_packets_ = 0;
   std::string damage_;

@@ -52,6 +52,7 @@ std::optional<Orientation> orientation_of(const DisplayMatrix& matrix) {
 void turn_upright(SourceInfo& info) {
   if (!info.orientation.transposed) return;
   std::swap(info.format.width, info.format.height);
+  if (info.uncropped) std::swap(info.uncropped->width, info.uncropped->height);
   if (info.format.chroma == Chroma::yuv422) info.format.chroma = Chroma::yuv444;
   if (info.sample_aspect) std::swap(info.sample_aspect->numerator, info.sample_aspect->denominator);
 }
@@ -73,19 +74,12 @@ Colour colour_of(const AVFrame& frame) {
   return colour;
 }
 
-bool is_interlaced(const AVFrame& frame) {
-#ifdef AV_FRAME_FLAG_INTERLACED
-  return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
-#else
-  return frame.interlaced_frame != 0;
-#endif
-}
-
 std::optional<Fraction> rate_of(AVFormatContext& context, AVStream& stream, const AVFrame& frame) {
   if (std::string_view(context.iformat->name).ends_with("_pipe")) return std::nullopt;  // images
   AVRational rate = av_guess_frame_rate(&context, &stream, nullptr);
   // The guess may be the rate of the fields.
-  if (is_interlaced(frame) && av_cmp_q(rate, av_mul_q(stream.avg_frame_rate, {2, 1})) == 0)
+  if (field_order_of(frame) != FieldOrder::progressive &&
+      av_cmp_q(rate, av_mul_q(stream.avg_frame_rate, {2, 1})) == 0)
     rate = stream.avg_frame_rate;
   return Fraction::of(rate.num, rate.den);
 }
@@ -101,27 +95,35 @@ std::optional<std::int64_t> estimate_frames(const AVFormatContext& context, cons
 
 }  // namespace
 
-SourceInfo describe_input(const Demuxer& demuxer, const AVFrame& first, const WarningSink& warn) {
+SourceInfo describe_input(Decoder& decoder, const AVFrame& first, const WarningSink& warn) {
+  const Demuxer& demuxer = decoder.demuxer();
   const Origin& origin = demuxer.origin();
   AVFormatContext& context = demuxer.context();
   AVStream& stream = demuxer.stream();
   const AVRational aspect =
       stream.sample_aspect_ratio.num > 0 ? stream.sample_aspect_ratio : first.sample_aspect_ratio;
   const std::string_view container = context.iformat->name;
-  SourceInfo info{.path = origin.file ? origin.file->path() : origin.address,
-                  .name = origin.name(),
+  const bool has_parts = origin.is_sequence || find_list_format(container) != nullptr;
+  SourceInfo info{.path = origin.path,
+                  .name = origin.name,
                   .container = std::string(container.substr(0, container.find(','))),
                   .codec = avcodec_get_name(stream.codecpar->codec_id),
                   .pixel_format = av_get_pix_fmt_name(static_cast<AVPixelFormat>(first.format)),
+                  .parts = origin.parts,
+                  .is_one_file = origin.path && origin.is_seekable() && !has_parts,
+                  .stream = origin.variant ? origin.variant : demuxer.stream_number(),
                   .format = planar_format_of(first),
                   .rare_chroma = rare_chroma_of(first),
+                  .uncropped = decoder.cropped() ? std::optional(demuxer.crop().whole()) : std::nullopt,
                   .rgb = is_rgb(first),
                   .colour = colour_of(first),
-                  .interlaced = is_interlaced(first),
+                  .interlaced = field_order_of(first) != FieldOrder::progressive,
+                  .bottom_field_first = field_order_of(first) == FieldOrder::bottom_first,
                   .sample_aspect = Fraction::of(aspect.num, aspect.den),
-                  .rate = rate_of(context, stream, first),
+                  .rate = origin.is_sequence ? std::nullopt : rate_of(context, stream, first),
                   .bytes = origin.file ? origin.file->size() : std::nullopt};
-  info.expected_frames = estimate_frames(context, stream, info.rate);
+  info.expected_frames =
+      origin.is_sequence ? std::ssize(origin.parts) : estimate_frames(context, stream, info.rate);
   // Other containers may only repeat the encoder's limit.
   if (info.container == "mov" && stream.codecpar->bit_rate > 0) info.bitrate = stream.codecpar->bit_rate;
 

@@ -5,15 +5,16 @@
 #include <cstdio>
 #include <set>
 
+#include "input/address.h"
 #include "input/libav/handles.h"
 
 namespace acuity::libav {
 namespace {
 
-// Said by decoders that patch a picture up, and by demuxers that go on after a gap.
-constexpr std::array kDamageWords{
-    "concealing ",           "error while decoding MB",   "File ended prematurely", "partial file",
-    "invalid as first byte", "exceeds containing master", "Failed to open segment"};
+// Every error is damage, except these. They are about data beside the pictures, or about dropping a picture
+// from before an open GOP, which the decoder never had.
+constexpr std::array kHarmlessErrors{"SEI", "APP fields", "EXIF", "mmco: unref short failure",
+                                     "number of reference frames"};
 
 struct Registry {
   std::mutex mutex;
@@ -26,23 +27,39 @@ Registry& registry() {
   return *instance;
 }
 
-void* opaque_of(void* context) {
-  const AVClass* const kind = context != nullptr ? *static_cast<const AVClass**>(context) : nullptr;
-  if (kind == avcodec_get_class()) return static_cast<AVCodecContext*>(context)->opaque;
-  if (kind == avformat_get_class()) return static_cast<AVFormatContext*>(context)->opaque;
-  return nullptr;
+thread_local Messages* demuxer_listener = nullptr;
+
+void add_error(Messages& messages, bool about_data, const char* pattern, va_list arguments) {
+  std::array<char, 8192> line{};  // twice FFmpeg's longest address, so none is cut before its @
+  std::vsnprintf(line.data(), line.size(), pattern, arguments);
+  constexpr std::size_t kMostShown = 255;
+  std::string text = redacted(line.data()).substr(0, kMostShown);
+  text.erase(text.find_last_not_of(" .\n") + 1);
+  const auto is_said = [form = std::string_view(pattern)](const char* words) {
+    return form.find(words) != std::string_view::npos;
+  };
+  messages.add_error(text, about_data && std::ranges::none_of(kHarmlessErrors, is_said));
 }
 
 void on_message(void* context, int level, const char* pattern, va_list arguments) {
-  if (level > AV_LOG_INFO) return;
-  void* const opaque = opaque_of(context);
-  const std::scoped_lock lock(registry().mutex);
-  if (!registry().listeners.contains(opaque)) return;
-  std::array<char, 256> line{};
-  std::vsnprintf(line.data(), line.size(), pattern, arguments);
-  std::string text = line.data();
-  text.erase(text.find_last_not_of(" .\n") + 1);
-  static_cast<Messages*>(opaque)->add(level, text);
+  // Two kinds of damage are told below the level of errors. The flag that concealment sets on a picture is
+  // lost where another thread has already taken that picture for output.
+  const std::string_view form = pattern;
+  const bool error = level <= AV_LOG_ERROR || form.starts_with("concealing ");
+  if (context == nullptr || (!error && !form.starts_with("Frame num gap"))) return;
+  const AVClass* const kind = *static_cast<const AVClass**>(context);
+  if (kind == avcodec_get_class()) {
+    auto* const messages = static_cast<Messages*>(static_cast<AVCodecContext*>(context)->opaque);
+    const std::scoped_lock lock(registry().mutex);
+    if (!registry().listeners.contains(messages)) return;
+    error ? add_error(*messages, true, pattern, arguments) : messages->add_lost_reference();
+  } else if (error && kind != nullptr && demuxer_listener != nullptr) {
+    // Other protocols complain of connections that are then made anew.
+    const bool about_data =
+        kind == avformat_get_class() ||
+        (kind->item_name != nullptr && std::string_view(kind->item_name(context)).starts_with("http"));
+    add_error(*demuxer_listener, about_data, pattern, arguments);
+  }
 }
 
 }  // namespace
@@ -57,17 +74,22 @@ Messages::~Messages() {
   registry().listeners.erase(this);
 }
 
-void Messages::add(int level, const std::string& text) {
+void Messages::add_error(const std::string& text, bool tells_of_damage) {
   const std::scoped_lock lock(mutex_);
-  if (level <= AV_LOG_ERROR) last_error_ = text;
-  const auto is_said = [&text](const char* words) { return text.find(words) != std::string::npos; };
-  if (damage_.empty() && std::ranges::any_of(kDamageWords, is_said)) damage_ = text;
+  last_error_ = text;
+  if (tells_of_damage && damage_.empty()) damage_ = text;
+}
+
+void Messages::add_lost_reference() {
+  const std::scoped_lock lock(mutex_);
+  lost_reference_ = true;
 }
 
 void Messages::clear() {
   const std::scoped_lock lock(mutex_);
   damage_.clear();
   last_error_.clear();
+  lost_reference_ = false;
 }
 
 std::string Messages::damage() const {
@@ -75,9 +97,21 @@ std::string Messages::damage() const {
   return damage_;
 }
 
+bool Messages::lost_reference() const {
+  const std::scoped_lock lock(mutex_);
+  return lost_reference_;
+}
+
 std::string Messages::explain(int code) const {
   const std::scoped_lock lock(mutex_);
-  if (!last_error_.empty()) return last_error_;
+  return last_error_.empty() ? meaning_of(code) : last_error_;
+}
+
+Listening::Listening(Messages& messages) { demuxer_listener = &messages; }
+
+Listening::~Listening() { demuxer_listener = nullptr; }
+
+std::string meaning_of(int code) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
   av_strerror(code, text.data(), text.size());
   return text.data();

@@ -6,7 +6,7 @@
 
 namespace acuity::libav {
 
-// Collects the messages of a format or codec context whose `opaque` points to it.
+// Collects the messages of a decoder whose `opaque` points to it, or those of a demuxer while Listening.
 class Messages {
  public:
   Messages();
@@ -15,11 +15,15 @@ class Messages {
   ~Messages();
 
   // From any thread.
-  void add(int level, const std::string& text);
+  void add_error(const std::string& text, bool tells_of_damage);
+  void add_lost_reference();
   void clear();
 
   // The first message that told of lost or concealed data. Empty if none did.
   [[nodiscard]] std::string damage() const;
+  // Whether H.264's numbering showed that a reference picture is missing. The decoder makes one up, and
+  // takes that for no error.
+  [[nodiscard]] bool lost_reference() const;
   // The latest error message, or else the meaning of FFmpeg's error code.
   [[nodiscard]] std::string explain(int code) const;
 
@@ -27,7 +31,20 @@ class Messages {
   mutable std::mutex mutex_;
   std::string damage_;
   std::string last_error_;
+  bool lost_reference_ = false;
 };
+
+// While it lives, it takes what demuxers and protocols say on this thread. That includes those which a list
+// opens for its parts, and which have no `opaque`.
+class Listening {
+ public:
+  explicit Listening(Messages& messages);
+  Listening(const Listening&) = delete;
+  Listening& operator=(const Listening&) = delete;
+  ~Listening();
+};
+
+[[nodiscard]] std::string meaning_of(int code);
 
 // For the whole process. Messages of contexts that are not ours are dropped.
 void capture_messages();

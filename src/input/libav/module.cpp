@@ -1,5 +1,9 @@
 // The module's one exported function.
+#include <fmt/core.h>
+
 #include "input/libav/decoded_source.h"
+#include "input/libav/deinterlacer.h"
+#include "input/libav/filter_library.h"
 #include "input/libav/scaling_converter.h"
 #include "input/libav/still.h"
 
@@ -13,14 +17,42 @@ class Module final : public Libav {
   [[nodiscard]] std::unique_ptr<Source> open_file(const std::shared_ptr<InputFile>& file,
                                                   const OpenOptions& options, Certainty certainty,
                                                   const WarningSink& warn) const override {
-    const AVInputFormat* const format = probe_format(*file, certainty);
-    return format != nullptr ? open_decoded({.file = file, .format = format, .options = options}, warn)
-                             : nullptr;
+    const std::optional<Origin> origin = origin_of_file(file, options, certainty);
+    return origin ? open_decoded(*origin, warn) : nullptr;
   }
 
   [[nodiscard]] std::unique_ptr<Source> open_address(const std::string& address, const OpenOptions& options,
                                                      const WarningSink& warn) const override {
-    return open_decoded({.address = address, .options = options}, warn);
+    return open_decoded(origin_of_address(address, options), warn);
+  }
+
+  [[nodiscard]] std::unique_ptr<Source> open_images(const std::string& pattern,
+                                                    std::vector<std::string> images,
+                                                    const OpenOptions& options,
+                                                    const WarningSink& warn) const override {
+    return open_decoded(origin_of_images(pattern, std::move(images), options), warn);
+  }
+
+  [[nodiscard]] std::vector<std::string> variants_at(const std::string& address,
+                                                     const OpenOptions& options) const override {
+    return fetch_variants(address, options).locations;
+  }
+
+  [[nodiscard]] std::unique_ptr<Source> deinterlace(std::unique_ptr<Source> source,
+                                                    Deinterlace mode) const override {
+    return libav::deinterlace(std::move(source), mode);
+  }
+
+  [[nodiscard]] std::map<std::string, std::string> versions() const override {
+    const auto text = [](unsigned version) {
+      return fmt::format("{}.{}.{}", AV_VERSION_MAJOR(version), AV_VERSION_MINOR(version),
+                         AV_VERSION_MICRO(version));
+    };
+    return {{"libavcodec", text(avcodec_version())},
+            {"libavfilter", text(LIBAVFILTER_VERSION_INT)},
+            {"libavformat", text(avformat_version())},
+            {"libavutil", text(avutil_version())},
+            {"libswscale", text(swscale_version())}};
   }
 
   [[nodiscard]] std::unique_ptr<Converter> make_converter(const SourceInfo& source,

@@ -109,6 +109,10 @@ std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::i
 }  // namespace
 
 std::optional<SeekPlan> plan_seek(const Origin& origin, std::int64_t first_pts, std::int64_t frame) {
+  if (origin.is_sequence) {
+    const std::int64_t image = std::min(frame, std::ssize(origin.parts) - 1);
+    return SeekPlan{.key = {image, image, image}, .key_frame = image, .frame = image, .pts = image};
+  }
   const std::optional<Stretch> stretch = scan(origin, first_pts, frame);
   if (!stretch) return std::nullopt;
   const std::vector<std::int64_t>& times = stretch->times;
@@ -128,6 +132,7 @@ std::optional<SeekPlan> plan_seek(const Origin& origin, std::int64_t first_pts, 
 }
 
 std::optional<std::int64_t> count_by_packets(const Origin& origin, std::int64_t first_pts) {
+  if (origin.is_sequence) return std::ssize(origin.parts);
   const std::optional<Stretch> stretch = scan(origin, first_pts, std::numeric_limits<std::int64_t>::max());
   if (!stretch) return std::nullopt;
   return stretch->frames_before + std::ssize(stretch->times);

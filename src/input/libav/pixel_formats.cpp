@@ -50,4 +50,36 @@ bool has_full_range(const AVFrame& frame) {
          (frame.color_range == AVCOL_RANGE_JPEG || plain_pixel_format(frame) != frame.format);
 }
 
+#ifdef AV_FRAME_FLAG_INTERLACED
+
+bool is_key_frame(const AVFrame& frame) { return (frame.flags & AV_FRAME_FLAG_KEY) != 0; }
+
+FieldOrder field_order_of(const AVFrame& frame) {
+  if ((frame.flags & AV_FRAME_FLAG_INTERLACED) == 0) return FieldOrder::progressive;
+  return (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0 ? FieldOrder::top_first
+                                                            : FieldOrder::bottom_first;
+}
+
+void set_field_order(AVFrame& frame, FieldOrder order) {
+  frame.flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+  if (order != FieldOrder::progressive) frame.flags |= AV_FRAME_FLAG_INTERLACED;
+  if (order == FieldOrder::top_first) frame.flags |= AV_FRAME_FLAG_TOP_FIELD_FIRST;
+}
+
+#else
+
+bool is_key_frame(const AVFrame& frame) { return frame.key_frame != 0; }
+
+FieldOrder field_order_of(const AVFrame& frame) {
+  if (frame.interlaced_frame == 0) return FieldOrder::progressive;
+  return frame.top_field_first != 0 ? FieldOrder::top_first : FieldOrder::bottom_first;
+}
+
+void set_field_order(AVFrame& frame, FieldOrder order) {
+  frame.interlaced_frame = order != FieldOrder::progressive;
+  frame.top_field_first = order == FieldOrder::top_first;
+}
+
+#endif
+
 }  // namespace acuity::libav

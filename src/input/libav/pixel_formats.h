@@ -1,4 +1,4 @@
-// Between FFmpeg's pixel formats and Acuity's.
+// Between FFmpeg's pixel formats and Acuity's, and the flags of its frames.
 #pragma once
 
 #include "input/libav/handles.h"
@@ -18,5 +18,11 @@ namespace acuity::libav {
 [[nodiscard]] AVPixelFormat plain_pixel_format(const AVFrame& frame);
 [[nodiscard]] bool is_rgb(const AVFrame& frame);
 [[nodiscard]] bool has_full_range(const AVFrame& frame);
+
+[[nodiscard]] bool is_key_frame(const AVFrame& frame);
+
+enum class FieldOrder { progressive, top_first, bottom_first };
+[[nodiscard]] FieldOrder field_order_of(const AVFrame& frame);
+void set_field_order(AVFrame& frame, FieldOrder order);
 
 }  // namespace acuity::libav

@@ -1,0 +1,232 @@
+#include "input/libav/deinterlacer.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "acuity/error.h"
+#include "input/libav/filter_library.h"
+#include "input/libav/messages.h"
+#include "input/libav/pixel_formats.h"
+
+namespace acuity::libav {
+namespace {
+
+constexpr int kTicksPerSecond = 90'000'000;    // a whole number for each frame at the common rates
+constexpr Fraction kNominalRate{30000, 1001};  // for a source that has none
+
+// Frames that come out for each that goes in.
+Fraction yield_of(Deinterlace mode) {
+  if (mode == Deinterlace::telecine) return {4, 5};
+  return {mode == Deinterlace::yadif_field || mode == Deinterlace::bwdif_field ? 2 : 1, 1};
+}
+
+std::string_view filters_for(Deinterlace mode, int bits) {
+  switch (mode) {
+    case Deinterlace::yadif:
+      return "yadif=mode=send_frame";
+    case Deinterlace::yadif_field:
+      return "yadif=mode=send_field";
+    case Deinterlace::bwdif:
+      return "bwdif=mode=send_frame";
+    case Deinterlace::bwdif_field:
+      return "bwdif=mode=send_field";
+    default:
+      // fieldmatch judges at 8 bits, and keeps deeper samples only through its second input.
+      return bits == 8 ? "fieldmatch,decimate"
+                       : "split[copy][deep];[copy]scale=flags=bicubic+accurate_rnd+bitexact[judged];"
+                         "[judged][deep]fieldmatch=ppsrc=1,decimate";
+  }
+}
+
+// The filters, for pictures of one size and format.
+class FieldFilters {
+ public:
+  FieldFilters(const AVFrame& frame, Deinterlace mode, Fraction rate)
+      : graph_(library_.graph_alloc(), [](AVFilterGraph* graph) { filter_library().graph_free(&graph); }),
+        kind_(kind_of(frame)) {
+    if (!graph_) throw std::bad_alloc();
+    const std::string text = fmt::format(
+        "sws_flags=bicubic+accurate_rnd+bitexact;buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/{}:"
+        "frame_rate={}/{},{},buffersink@out",
+        frame.width, frame.height, frame.format, kTicksPerSecond, rate.numerator, rate.denominator,
+        filters_for(mode, planar_format_of(frame).bits));
+    check(library_.graph_parse(graph_.get(), text.c_str(), nullptr, nullptr, nullptr));
+    check(library_.graph_config(graph_.get(), nullptr));
+    input_ = library_.graph_get_filter(graph_.get(), "buffer@in");
+    output_ = library_.graph_get_filter(graph_.get(), "buffersink@out");
+  }
+
+  [[nodiscard]] bool takes(const AVFrame& frame) const { return kind_of(frame) == kind_; }
+  [[nodiscard]] bool is_draining() const { return draining_; }
+
+  // Null ends the input.
+  void send(Owned<AVFrame> frame) {
+    draining_ = !frame;
+    check(library_.add_frame(input_, frame.get()));
+  }
+
+  // Null if more must be sent first, and at the end.
+  Owned<AVFrame> receive() {
+    Owned<AVFrame> frame = own(av_frame_alloc());
+    const int code = library_.get_frame(output_, frame.get());
+    if (code == AVERROR(EAGAIN) || code == AVERROR_EOF) return nullptr;
+    check(code);
+    return frame;
+  }
+
+  [[nodiscard]] double time_of(const AVFrame& received) const {
+    const AVRational tick = library_.get_time_base(output_);
+    return static_cast<double>(received.pts) * tick.num / tick.den;
+  }
+
+ private:
+  static std::array<int, 3> kind_of(const AVFrame& frame) {
+    return {frame.width, frame.height, frame.format};
+  }
+
+  void check(int code) const {
+    if (code >= 0) return;
+    throw Error(ErrorKind::unsupported,
+                fmt::format("libavfilter cannot deinterlace {}x{} {}: {}", kind_[0], kind_[1],
+                            av_get_pix_fmt_name(static_cast<AVPixelFormat>(kind_[2])), meaning_of(code)));
+  }
+
+  const FilterLibrary& library_ = filter_library();
+  std::unique_ptr<AVFilterGraph, void (*)(AVFilterGraph*)> graph_;
+  std::array<int, 3> kind_;
+  AVFilterContext* input_ = nullptr;
+  AVFilterContext* output_ = nullptr;
+  bool draining_ = false;
+};
+
+SourceInfo describe_deinterlaced(SourceInfo info, Deinterlace mode) {
+  const Fraction yield = yield_of(mode);
+  if (!info.is_decoded()) {
+    if (pixel_format_of(info.format) == AV_PIX_FMT_NONE) {
+      throw Error(ErrorKind::unsupported,
+                  fmt::format("cannot deinterlace {}: libavfilter has no {}-bit formats", info.name,
+                              info.format.bits));
+    }
+    info.codec = "rawvideo";
+    info.pixel_format = av_get_pix_fmt_name(pixel_format_of(info.format));
+  }
+  info.interlaced = false;
+  info.bottom_field_first = false;
+  if (info.rate) {
+    const AVRational rate =
+        av_mul_q({info.rate->numerator, info.rate->denominator}, {yield.numerator, yield.denominator});
+    info.rate = Fraction::of(rate.num, rate.den);
+  }
+  // decimate drops a frame of each whole cycle of five, and may keep all of the rest.
+  if (info.expected_frames) {
+    info.expected_frames = std::llround(
+        std::ceil(static_cast<double>(*info.expected_frames) * yield.numerator / yield.denominator));
+  }
+  return info;
+}
+
+class DeinterlacedSource final : public Source {
+ public:
+  DeinterlacedSource(std::unique_ptr<Source> inner, Deinterlace mode)
+      : Source(describe_deinterlaced(inner->info(), mode)), inner_(std::move(inner)), mode_(mode) {}
+
+  Frame next() override {
+    while (true) {
+      if (filters_) {
+        if (Owned<AVFrame> frame = filters_->receive()) return finish(std::move(frame));
+        if (filters_->is_draining()) filters_.reset();
+      }
+      if (!waiting_) waiting_ = read_inner();
+      if (!filters_) {
+        if (!waiting_) return {};
+        filters_.emplace(*waiting_, mode_, inner_->info().rate.value_or(kNominalRate));
+        grey_ = waiting_grey_;
+      }
+      // Where the size or format changes, the old filters run dry first.
+      const bool fits = waiting_ && filters_->takes(*waiting_) && grey_ == waiting_grey_;
+      filters_->send(fits ? std::move(waiting_) : nullptr);
+    }
+  }
+
+ private:
+  // Null at the end.
+  Owned<AVFrame> read_inner() {
+    const Frame frame = ended_ ? Frame{} : inner_->next();
+    const SourceInfo& inner = inner_->info();
+    changing_info().bitrate = inner.bitrate;
+    changing_info().changes = inner.changes;
+    ended_ = !frame;
+    if (ended_) return nullptr;
+    Owned<AVFrame> picture =
+        frame.decoded ? own(av_frame_clone(static_cast<const AVFrame*>(frame.decoded.get()))) : load(frame);
+    if (has_full_range(*picture)) picture->color_range = AVCOL_RANGE_JPEG;
+    picture->format = plain_pixel_format(*picture);
+    if (field_order_of(*picture) == FieldOrder::progressive) {
+      set_field_order(*picture, inner.bottom_field_first ? FieldOrder::bottom_first : FieldOrder::top_first);
+    }
+    const double time = inner.rate ? frame.time : static_cast<double>(frames_read_) / kNominalRate.value();
+    picture->pts = std::llround(time * kTicksPerSecond);
+    ++frames_read_;
+    disguise_grey(*picture);
+    return picture;
+  }
+
+  [[nodiscard]] Owned<AVFrame> load(const Frame& frame) const {
+    const Format& format = info().format;
+    Owned<AVFrame> picture = own(av_frame_alloc());
+    picture->width = format.width;
+    picture->height = format.height;
+    picture->format = pixel_format_of(format);
+    picture->color_range = info().colour.is_full_range() ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    if (av_frame_get_buffer(picture.get(), 0) < 0) throw std::bad_alloc();
+    WritablePicture planes;
+    for (int plane = 0; plane < kMaxPlanes && picture->data[plane] != nullptr; ++plane) {
+      planes[plane] = {reinterpret_cast<std::byte*>(picture->data[plane]), picture->linesize[plane],
+                       AV_CEIL_RSHIFT(format.width, plane > 0 ? format.chroma_shift_x() : 0),
+                       AV_CEIL_RSHIFT(format.height, plane > 0 ? format.chroma_shift_y() : 0)};
+      if (format.chroma == Chroma::grey) break;
+    }
+    frame.load(planes);
+    return picture;
+  }
+
+  // The filters lack most grey formats, and libswscale would change the levels on the way to another. So
+  // grey passes as 4:4:4 with three equal planes.
+  void disguise_grey(AVFrame& picture) {
+    Format format = planar_format_of(picture);
+    waiting_grey_ = AV_PIX_FMT_NONE;
+    if (format.chroma != Chroma::grey || pixel_format_of(format) != picture.format) return;
+    waiting_grey_ = pixel_format_of(format);
+    format.chroma = Chroma::yuv444;
+    picture.format = pixel_format_of(format);
+    picture.data[1] = picture.data[2] = picture.data[0];
+    picture.linesize[1] = picture.linesize[2] = picture.linesize[0];
+  }
+
+  Frame finish(Owned<AVFrame> picture) {
+    if (grey_ != AV_PIX_FMT_NONE) picture->format = grey_;
+    set_field_order(*picture, FieldOrder::progressive);
+    const double time = filters_ ? filters_->time_of(*picture) : 0;
+    return {.decoded = std::shared_ptr<AVFrame>(std::move(picture)), .time = time};
+  }
+
+  std::unique_ptr<Source> inner_;
+  Deinterlace mode_;
+  std::optional<FieldFilters> filters_;
+  Owned<AVFrame> waiting_;
+  AVPixelFormat waiting_grey_ = AV_PIX_FMT_NONE;  // the true format of waiting_, if it is grey
+  AVPixelFormat grey_ = AV_PIX_FMT_NONE;          // and of the pictures in the filters
+  std::int64_t frames_read_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> deinterlace(std::unique_ptr<Source> source, Deinterlace mode) {
+  if (mode == Deinterlace::off) return source;
+  std::ignore = filter_library();  // fails now, and not at the first frame
+  return std::make_unique<DeinterlacedSource>(std::move(source), mode);
+}
+
+}  // namespace acuity::libav
