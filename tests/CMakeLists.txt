@@ -2,6 +2,12 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
+# The only object of the tests that depends on where the checkout lies.
+add_library(acuity_test_folders STATIC support/folders.cpp)
+target_include_directories(acuity_test_folders PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(acuity_test_folders PRIVATE
+  ACUITY_CHECKOUT="${PROJECT_SOURCE_DIR}" ACUITY_PROGRAMS="$<TARGET_FILE_DIR:acuity_command>")
+
 # acuity_add_test(<name> [SOURCES <file>...] [LIBRARIES <target>...])
 # Builds tests/<name>_test, by default of all the folder's C++ files. One that links acuity_cli may also run the command.
 # ACUITY_SHARED_DIR names a folder that may not exist: tests that read it skip.
@@ -16,7 +22,7 @@ function(acuity_add_test name)
   target_compile_definitions(${name}_test PRIVATE ACUITY_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
   # Test code is slow to optimise and gains nothing from it.
   target_compile_options(${name}_test PRIVATE -O0)
-  target_link_libraries(${name}_test PRIVATE acuity GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
+  target_link_libraries(${name}_test PRIVATE acuity acuity_test_folders GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
   if(acuity_cli IN_LIST arg_LIBRARIES)
     target_compile_definitions(${name}_test PRIVATE ACUITY_BIN_DIR="$<TARGET_FILE_DIR:acuity_command>"
       ACUITY_HAS_LIBAV=$<TARGET_EXISTS:acuity_libav>)
