@@ -16,6 +16,12 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A fused multiply-add rounds once where libvmaf rounds twice, so scores would depend on the processor.
 add_compile_options(-ffp-contract=off)
 
+# __FILE__ counts from the checkout, so that an object is the same wherever that lies, and ccache can share it.
+if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache")
+  cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH checkout)
+  add_compile_options(-fmacro-prefix-map=${checkout}/=)
+endif()
+
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(ACUITY_WERROR)

@@ -3,9 +3,13 @@
 # Nothing here reads standard input or writes to standard output: both belong to the program that runs next.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# What is slow to fetch or make, and serves every checkout. It may be deleted whenever nothing runs.
+cache=${ACUITY_CACHE_DIR:-${XDG_CACHE_HOME:-${HOME:-$root}/.cache}/acuity}
+[[ $cache == /* ]] || cache=$PWD/$cache
 
-build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev nlohmann-json3-dev libexpat1-dev libgtest-dev libgmock-dev
-  glslc libvulkan-dev pkg-config libavformat-dev libavcodec-dev libswscale-dev python3 ca-certificates)
+build_packages=(g++ cmake ninja-build libhwy-dev libfmt-dev nlohmann-json3-dev libexpat1-dev nettle-dev libxxhash-dev
+  libgtest-dev libgmock-dev glslc libvulkan-dev pkg-config libavformat-dev libavcodec-dev libavfilter-dev libswscale-dev
+  python3 ca-certificates)
 # The software Vulkan driver lets the GPU kernels run on any machine. FFmpeg makes encodes to score.
 test_packages=(mesa-vulkan-drivers vulkan-validationlayers ffmpeg)
 
@@ -42,6 +46,8 @@ install_packages() {
     command -v sudo >/dev/null || die "there is no sudo here; $advice"
     apt=(sudo "${apt[@]}")
   fi
+  # CI installs from two processes, and apt does not wait for its lists.
+  apt=(flock "$root/scripts" "${apt[@]}")
   say "Installing ${missing[*]}"
   # One unreachable repository fails the update, though the packages may well come from another.
   "${apt[@]}" update </dev/null >&2 || say "The package lists could not all be updated."
@@ -55,6 +61,37 @@ install_build_packages() {
 
 install_test_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}"
+}
+
+# hold_lock FOLDER: waits until no other process uses it. The lock lasts as long as the calling shell.
+hold_lock() {
+  local descriptor
+  mkdir -p "$(dirname "$1")"
+  exec {descriptor}>"$1.lock"
+  flock "$descriptor"
+}
+
+# python_environment NAME REQUIREMENT...: makes the virtual environment $cache/python/NAME, unless it is there.
+python_environment() (
+  local prefix=$cache/python/$1 wanted
+  shift
+  # Each month it takes the newest release of what is not pinned, as a new machine would.
+  wanted="$(python3 -c 'import sys; print(sys.executable, sys.version)') $(date +%Y-%m) $*"
+  [[ $(cat "$prefix/installed" 2>/dev/null) != "$wanted" ]] || return 0
+  hold_lock "$prefix"
+  [[ $(cat "$prefix/installed" 2>/dev/null) != "$wanted" ]] || return 0
+  install_packages python3-venv
+  python3 -m venv --clear "$prefix"
+  "$prefix/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@" </dev/null >&2
+  echo "$wanted" >"$prefix/installed"
+)
+
+# lavapipe_driver: the value of VK_ICD_FILENAMES that leaves only Debian's lavapipe.
+lavapipe_driver() {
+  local files
+  files=$(find /usr/share/vulkan/icd.d -name 'lvp_icd*.json' -printf '%p:')
+  [[ -n $files ]] || die "lavapipe is not installed"
+  echo "${files%:}"
 }
 
 # build_folder PRESET

@@ -1,14 +1,15 @@
 # shellcheck shell=bash
-# Installs what Debian 12 lacks into a folder of the checkout, and leaves the system as it is.
+# Installs what Debian 12 lacks into the cache, and leaves the system as it is.
 # Needs common.sh.
 
 # shellcheck disable=SC2154
-toolchains=$(realpath -m "${ACUITY_TOOLCHAINS:-$root/.cache/toolchains}")
+toolchains=$(realpath -m "${ACUITY_TOOLCHAINS:-$cache/toolchains}")
 
 # install_from_conda NAME PACKAGE...: into $toolchains/NAME, unless it is there.
-install_from_conda() {
+install_from_conda() (
   local prefix=$toolchains/$1 installer
   shift
+  hold_lock "$prefix"
   [[ $(cat "$prefix/installed" 2>/dev/null) != "$*" ]] || return 0
   installer=$(type -P micromamba || type -P mamba || type -P conda) ||
     die "installing $* from conda-forge needs micromamba, mamba or conda on the PATH"
@@ -17,7 +18,7 @@ install_from_conda() {
   "$installer" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" </dev/null >&2 ||
     die "$installer could not install $*"
   echo "$*" >"$prefix/installed"
-}
+)
 
 # unpack_from_debian NAME SUITE PACKAGE: into $toolchains/NAME, from the mirror that the system uses.
 unpack_from_debian() {
@@ -40,6 +41,12 @@ unpack_from_debian() {
   dpkg --extract "$work"/*.deb "$prefix"
   rm -rf "$work"
   touch "$prefix/installed"
+}
+
+# Debian 12's headers are too old for FFmpeg 7.1, and its validation layer hangs on FFmpeg's semaphores. Its
+# lavapipe stays: FFmpeg 7.1 cannot create frames on version 26.
+install_vulkan_for_ffmpeg() {
+  install_from_conda ffmpeg-vulkan libvulkan-headers=1.4.341 vulkan-validation-layers=1.4.341
 }
 
 # Each of these installs a toolchain, and adds its options to module_options.

@@ -33,6 +33,17 @@ jobs:
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
+      # Not the toolchains, which are as quick to download.
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/acuity/ccache
+            ~/.cache/acuity/results
+            ~/.cache/acuity/mesa
+            ~/.cache/acuity/sycl
+            ~/.cache/acuity/durations
+          key: ${{ matrix.stages }} at ${{ github.sha }}
+          restore-keys: ${{ matrix.stages }} at
       - run: .ci/run ${{ matrix.stages }}
       - if: contains(matrix.stages, 'packages')
         uses: actions/upload-artifact@v4

@@ -24,7 +24,7 @@ function(compile_hip file)
 endfunction()
 
 if(ACUITY_HIP_COMPILER MATCHES "nvcc$")
-  set(compiler ${ACUITY_HIP_COMPILER})
+  set(compiler ${ACUITY_KERNEL_LAUNCHER} ${ACUITY_HIP_COMPILER})
   acuity_nvcc_flags(nvcc_flags)
   list(APPEND flags ${nvcc_flags} -x cu -O2 -D__HIP_PLATFORM_NVIDIA__ -D${version} -ccbin ${CMAKE_CXX_COMPILER}
     -Wno-deprecated-declarations -Xcompiler=-fPIC,-fvisibility=hidden)
@@ -35,7 +35,7 @@ if(ACUITY_HIP_COMPILER MATCHES "nvcc$")
     PATHS ${ACUITY_HIP_ROOT}/lib64 ${ACUITY_HIP_ROOT}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux/lib)
   target_link_libraries(acuity_hip PRIVATE ${runtime} Threads::Threads ${CMAKE_DL_LIBS} rt)
 else()
-  set(compiler ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${ACUITY_HIP_COMPILER})
+  set(compiler ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${ACUITY_KERNEL_LAUNCHER} ${ACUITY_HIP_COMPILER})
   list(TRANSFORM ACUITY_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE targets)
   # A loop that cannot be unrolled is only slower. The bodies keep their line markers, for messages.
   list(APPEND flags ${targets} -std=c++20 -O3 -ffp-contract=off -fPIC -fvisibility=hidden -Wno-pass-failed

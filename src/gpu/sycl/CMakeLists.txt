@@ -2,6 +2,7 @@ if(NOT ACUITY_HAS_SYCL)
   return()
 endif()
 
+set(compiler ${ACUITY_KERNEL_LAUNCHER} ${ACUITY_SYCL_COMPILER})
 list(TRANSFORM ACUITY_MODULE_INCLUDES PREPEND -I OUTPUT_VARIABLE flags)
 # icpx's default is fast math, which changes scores.
 list(APPEND flags -std=c++20 -O2 -fp-model=precise -ffp-contract=off -fPIC -fvisibility=hidden -Wall -Wextra
@@ -12,7 +13,7 @@ set(offload -fsycl -fsycl-device-code-split=per_kernel -fno-sycl-instrument-devi
 function(compile_sycl name)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
   add_custom_command(OUTPUT ${object}
-    COMMAND ${ACUITY_SYCL_COMPILER} ${flags} ${ARGN} -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp
+    COMMAND ${compiler} ${flags} ${ARGN} -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp
       -o ${object}
     DEPENDS ${name}.cpp ${extra_inputs} DEPFILE ${object}.d COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
@@ -27,7 +28,7 @@ set(module ${ACUITY_MODULE_OUTPUT_DIR}/libacuity_sycl.so)
 file(MAKE_DIRECTORY ${ACUITY_MODULE_OUTPUT_DIR})
 # With an RPATH, unlike a RUNPATH, the run time finds its own libraries too.
 add_custom_command(OUTPUT ${module}
-  COMMAND ${ACUITY_SYCL_COMPILER} ${offload} -fp-model=precise -O2 -shared device.o kernels.o -o ${module}
+  COMMAND ${compiler} ${offload} -fp-model=precise -O2 -shared device.o kernels.o -o ${module}
     -Wl,--disable-new-dtags,-rpath,${ACUITY_SYCL_ROOT}/lib
   DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/device.o ${CMAKE_CURRENT_BINARY_DIR}/kernels.o VERBATIM)
 add_custom_target(acuity_sycl ALL DEPENDS ${module})
