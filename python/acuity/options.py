@@ -133,9 +133,10 @@ def to_bytes(text: FilePath) -> bytes:
     try:
         encoded = os.fsencode(text)
     except UnicodeEncodeError as error:
-        raise UsageError(f"{os.fspath(text)!a} cannot be written in the locale's {error.encoding}") from error
+        shown = _native.redacted(ascii(os.fspath(text)))
+        raise UsageError(f"{shown} cannot be written in the locale's {error.encoding}") from None
     if b"\0" in encoded:
-        raise UsageError(f"{os.fspath(text)!r} holds a null byte")
+        raise UsageError(f"{_native.redacted(repr(os.fspath(text)))} holds a null byte")
     return encoded
 
 

@@ -2,6 +2,7 @@
 #include "acuity/version.h"
 #include "cli/command.h"
 #include "cli/interruption.h"
+#include "input/address.h"
 #include "values.h"
 
 namespace acuity::python {
@@ -49,6 +50,7 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's own names and parameters
   nb::register_exception_translator(raise_in_python);
   module.attr("version") = to_text(acuity::version());
   module.def("run_command", run_as_command);
+  module.def("redacted", [](const nb::str& text) { return to_text(acuity::redacted(text.c_str())); });
   module.def("devices", device_tuples);
   bind_request(module);
   bind_scores(module);

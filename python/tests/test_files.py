@@ -144,6 +144,13 @@ def test_names_of_files_stay_names(pair, tmp_path, monkeypatch):
         acuity.score(*pair).save("no_folder/log.json")
 
 
+@pytest.mark.parametrize("ending", ["", "\0", "\ud800"])
+def test_messages_hide_the_secrets_of_an_address(pair, ending):
+    with pytest.raises(acuity.AcuityError, match="host/a.mp4") as caught:
+        acuity.score(pair[0], f"none://me:hunter2@host/a.mp4{ending}?token=hunter2")
+    assert "hunter2" not in str(caught.value)
+
+
 def test_a_truncated_file_keeps_its_scores(pair):
     whole = acuity.score(*pair)
     pair[1].write_bytes(pair[1].read_bytes()[:-100])

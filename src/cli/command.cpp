@@ -10,6 +10,7 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/listings.h"
+#include "input/address.h"
 
 namespace acuity {
 namespace {
@@ -75,7 +76,7 @@ int run_command(const std::vector<std::string>& arguments) {
   try {
     return perform(*command, read_arguments(rest, command->use, as_libvmaf), program, console);
   } catch (const Error& error) {
-    console.error(error.what());
+    console.error(redacted(error.what()));  // it may quote any argument
     if (error.kind() == ErrorKind::usage)
       console.note('\n' + (as_libvmaf ? help_text(program) : usage_text(program, *command)));
     return exit_code(error.kind());

@@ -33,7 +33,7 @@ class Delivery {
  private:
   void write_logs(std::span<const ReportEntry> entries);
   [[nodiscard]] std::vector<std::string> check(std::span<ReportEntry> entries);
-  void write_report(std::span<const ReportEntry> entries);
+  void write_report(std::span< ReportEntry> entries);
   void print(const std::string& summary);
 
   const Request& request_;

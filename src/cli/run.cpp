@@ -4,6 +4,7 @@
 #include "cli/interruption.h"
 #include "cli/subcommands.h"
 #include "cli/summary.h"
+#include "input/address.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"
 #include "run/streaming.h"
@@ -69,7 +70,7 @@ Ending run_scoring(Draft& draft, Console& console) {
   for (std::size_t i = 0; i < encodes.size(); ++i) {
     ComparisonRequest videos = request.comparison;
     videos.encodes = {encodes[i]};
-    names.push_back(encodes[i].path.value_or("-"));
+    names.push_back(redacted(encodes[i].path.value_or("-")));
     entries.push_back({names.back(), &comparison.results[i], std::move(videos)});
   }
   return delivery.deliver(std::move(entries), summary_of(request, comparison, names));

@@ -6,6 +6,7 @@
 
 #include "cli/subcommands.h"
 #include "cli/summary.h"
+#include "input/address.h"
 #include "logs/escape.h"
 #include "logs/jsonl_writer.h"
 #include "logs/saved_log.h"
@@ -35,7 +36,13 @@ ReportEntry entry_of(const RunResult& result, const std::string& log_name, std::
   if (!result.description) return {log_name, &result};
   const RunDescription& run = *result.description;
   inputs.insert(inputs.end(), {run.reference.path.value_or(""), run.distorted.path.value_or("")});
-  return {run.distorted.path.value_or(log_name), &result, request_to_match(run)};
+  return {redacted(run.distorted.path.value_or(log_name)), &result, request_to_match(run)};
+}
+
+std::vector<std::string> names_of(std::span<const ReportEntry> entries) {
+  std::vector<std::string> names(entries.size());
+  std::ranges::transform(entries, names.begin(), &ReportEntry::name);
+  return names;
 }
 
 std::string merge_summary(const Request& request, std::span<const RunResult> results,
@@ -90,7 +97,10 @@ void point_to_videos(const Draft& draft, std::span<ReportEntry> entries) {
     ComparisonRequest request = videos.value_or(
         ComparisonRequest{.encodes = {{}}, .open = draft.request.comparison.open, .pair_by = PairBy::frame});
     if (draft.reference) request.reference.path = draft.reference;
-    if (!encodes.empty()) request.encodes.front().path = entries[i].name = encodes[i];
+    if (!encodes.empty()) {
+      request.encodes.front().path = encodes[i];
+      entries[i].name = redacted(encodes[i]);
+    }
     if (!videos) probe_encode(entries[i], request);
     videos = std::move(request);
   }
@@ -121,10 +131,9 @@ Ending run_merge_command(Draft& draft, Console& console) {
 
   std::vector<std::string> inputs = draft.files;
   std::vector<ReportEntry> entries;
-  std::vector<std::string> names;
-  for (const RunResult& result : results) {
-    names.push_back(entries.emplace_back(entry_of(result, draft.files.front(), inputs)).name);
-  }
+  entries.reserve(results.size());
+  for (const RunResult& result : results) entries.push_back(entry_of(result, draft.files.front(), inputs));
+  const std::vector<std::string> names = names_of(entries);
   place_outputs(draft.request, names);
   Delivery delivery(request, inputs, console);
   if (request.results.jsonl) {
@@ -150,9 +159,7 @@ Ending run_report_command(Draft& draft, Console& console) {
     for (const RunResult& result : logs[i]) entries.push_back(entry_of(result, draft.files[i], inputs));
   }
   point_to_videos(draft, entries);
-  std::vector<std::string> names(entries.size());
-  std::ranges::transform(entries, names.begin(), &ReportEntry::name);
-  place_outputs(request, names);
+  place_outputs(request, names_of(entries));
   return Delivery(request, inputs, console).deliver(std::move(entries), "");
 }
 

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <set>
 
+#include "input/address.h"
+
 namespace acuity {
 namespace {
 
@@ -16,7 +18,10 @@ std::vector<std::string> distinct_names(std::span<const std::string> encodes) {
   std::vector<std::string> files;
   std::vector<std::string> numbered;
   for (const std::string& encode : encodes) {
-    const std::filesystem::path path = encode;
+    // A query is no part of a name, and may hold slashes and dots of its own.
+    const std::string shown = redacted(encode);
+    const std::filesystem::path path =
+        scheme_of(shown).empty() ? shown : shown.substr(0, shown.find_first_of("?#"));
     stems.push_back(path.stem());
     files.push_back(path.filename());
     numbered.push_back(fmt::format("{}-{}", numbered.size() + 1, stems.back()));

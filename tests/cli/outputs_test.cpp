@@ -70,5 +70,20 @@ TEST_F(Outputs, TwoNeverShareAFile) {
   expect_refusal("score ref.y4m a.y4m -o /dev/stdout --jsonl -", 1, "two outputs would go to");
 }
 
+TEST_F(Outputs, TheSecretsOfAnAddressShowNowhere) {
+  // No protocol is allowed, so nothing is opened.
+  const Outcome outcome = run(R"(secret='none://me:hunter2@host/c.mp4?key=hunter2/hunter2.x'
+    score ref.y4m a.y4m "$secret" --report run.html || true
+    score ref.y4m a.y4m "$secret" -o '{name}.json' --report c.json || true
+    score -r ref.y4m -d a.y4m "$secret" || true
+    acuity check "$secret" || true
+    score ref.y4m a.y4m -o a.json
+    acuity report a.json -d "$secret" -o '{name}.html')");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("two outputs would go to 'c.json'"));
+  for (const std::string& text : {outcome.out, outcome.err, folder.read("run.html"), folder.read("c.html")})
+    EXPECT_THAT(text, testing::AllOf(HasSubstr("c.mp4"), testing::Not(HasSubstr("hunter2"))));
+}
+
 }  // namespace
 }  // namespace acuity::test
