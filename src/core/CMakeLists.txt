@@ -2,5 +2,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(acuity PRIVATE ${sources})
 set_source_files_properties(version.cpp TARGET_DIRECTORY acuity
   PROPERTIES COMPILE_DEFINITIONS ACUITY_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(module_file.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(os/module.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS
   "ACUITY_LIBRARY_DIR=\"${CMAKE_INSTALL_LIBDIR}\";ACUITY_INSTALLED_LIBRARY_DIR=\"${CMAKE_INSTALL_FULL_LIBDIR}\"")

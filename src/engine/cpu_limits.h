@@ -1,16 +1,11 @@
 // How many cores this process may use.
 #pragma once
 
-#include <filesystem>
-#include <optional>
+#include "core/os/machine.h"
 
 namespace acuity {
 
-// The smaller of the affinity mask and the control groups' quota; at least 1.
-[[nodiscard]] int allowed_cores();
-
-// The tightest quota of the process's control groups (version 1 or 2) and their parents, rounded up.
-// `root` stands for "/".
-[[nodiscard]] std::optional<int> cgroup_core_limit(const std::filesystem::path& root);
+using os::allowed_cores;
+using os::cgroup_core_limit;
 
 }  // namespace acuity

@@ -1,14 +1,9 @@
 #include "input/input_file.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstring>
 #include <system_error>
 
@@ -21,65 +16,60 @@ namespace {
 constexpr int kPipeBytes = 1 << 20;
 constexpr std::size_t kShortLineBytes = 128;
 
-Error file_error(ErrorKind kind, std::string_view action, const std::string& name, int code) {
-  return {kind, fmt::format("cannot {} {}: {}", action, name, std::generic_category().message(code))};
+using Parts = std::span<std::span<std::byte>>;
+
+Error file_error(ErrorKind kind, std::string_view action, const std::string& name, std::error_code code) {
+  return {kind, fmt::format("cannot {} {}: {}", action, name, code.message())};
 }
 
 // What remains of `parts` after its first `count` bytes.
-std::span<iovec> drop_bytes(std::span<iovec> parts, std::size_t count) {
-  while (!parts.empty() && count >= parts.front().iov_len) {
-    count -= parts.front().iov_len;
-    parts = parts.subspan(1);
-  }
-  if (!parts.empty()) {
-    parts.front() = {static_cast<char*>(parts.front().iov_base) + count, parts.front().iov_len - count};
-  }
+Parts drop_bytes(Parts parts, std::size_t count) {
+  for (; !parts.empty() && count >= parts.front().size(); parts = parts.subspan(1))
+    count -= parts.front().size();
+  if (!parts.empty()) parts.front() = parts.front().subspan(count);
   return parts;
+}
+
+std::unique_ptr<InputFile> open_input_file(const std::optional<std::string>& path, const std::string& name) {
+  try {
+    return std::make_unique<InputFile>(
+        path ? os::File(*path, os::File::Access::read) : os::File::standard_input(), name, path);
+  } catch (const std::system_error& error) {
+    throw file_error(ErrorKind::input, "open", name, error.code());
+  }
 }
 
 }  // namespace
 
 std::unique_ptr<InputFile> InputFile::open(const std::string& path) {
-  const std::string name = fmt::format("'{}'", path);
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw file_error(ErrorKind::input, "open", name, errno);
-  return std::make_unique<InputFile>(descriptor, name, path);
+  return open_input_file(path, fmt::format("'{}'", path));
 }
 
 std::unique_ptr<InputFile> InputFile::standard_input() {
-  const std::string name = "standard input";
-  const int descriptor = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-  if (descriptor < 0) throw file_error(ErrorKind::input, "open", name, errno);
-  return std::make_unique<InputFile>(descriptor, name);
+  return open_input_file(std::nullopt, "standard input");
 }
 
-InputFile::InputFile(int descriptor, std::string name, std::optional<std::string> path)
-    : descriptor_(descriptor), name_(std::move(name)), path_(std::move(path)) {
-  struct stat status {};
-  if (fstat(descriptor_, &status) == 0 && S_ISDIR(status.st_mode)) {
-    close(descriptor_);
-    throw file_error(ErrorKind::input, "open", name_, EISDIR);
-  }
-  regular_ = S_ISREG(status.st_mode);
-  if (regular_) origin_ = std::max<std::int64_t>(lseek(descriptor_, 0, SEEK_CUR), 0);
-#ifdef F_SETPIPE_SZ
-  if (S_ISFIFO(status.st_mode)) fcntl(descriptor_, F_SETPIPE_SZ, kPipeBytes);  // a refusal only costs speed
-#endif
+InputFile::InputFile(os::File file, std::string name, std::optional<std::string> path)
+    : file_(std::move(file)), name_(std::move(name)), path_(std::move(path)) {
+  const os::FileStatus::Type type = file_.status().type;
+  if (type == os::FileStatus::Type::folder)
+    throw file_error(ErrorKind::input, "open", name_, make_error_code(std::errc::is_a_directory));
+  regular_ = type == os::FileStatus::Type::regular;
+  if (regular_) origin_ = file_.position();
+  if (type == os::FileStatus::Type::pipe) file_.widen_pipe(kPipeBytes);
 }
-
-InputFile::~InputFile() { close(descriptor_); }
 
 std::optional<std::int64_t> InputFile::size() const {
-  struct stat status {};
-  if (!regular_ || fstat(descriptor_, &status) != 0) return std::nullopt;
-  return std::max<std::int64_t>(status.st_size - origin_, 0);
+  try {
+    if (regular_) return std::max<std::int64_t>(file_.status().size - origin_, 0);
+  } catch (const std::system_error&) {  // reading it will tell the cause
+  }
+  return std::nullopt;
 }
 
 bool InputFile::shares_pipe_with(const InputFile& other) const {
-  struct stat mine {};
-  struct stat theirs {};
-  return fstat(descriptor_, &mine) == 0 && fstat(other.descriptor_, &theirs) == 0 && S_ISFIFO(mine.st_mode) &&
-         mine.st_dev == theirs.st_dev && mine.st_ino == theirs.st_ino;
+  const os::FileStatus mine = file_.status();
+  return mine.type == os::FileStatus::Type::pipe && mine.identity == other.file_.status().identity;
 }
 
 std::string_view InputFile::peek(std::int64_t offset, std::size_t count) {
@@ -110,13 +100,13 @@ std::int64_t InputFile::reach(std::int64_t offset) {
   return std::min(offset, known_size_);
 }
 
-bool InputFile::read(std::int64_t offset, std::span<iovec> parts) {
+bool InputFile::read(std::int64_t offset, Parts parts) {
   if (!regular_) {
     if (reach(offset) < offset) return false;
     std::string_view buffered = buffer_;
     while (!parts.empty() && !buffered.empty()) {
-      const std::size_t count = std::min(buffered.size(), parts.front().iov_len);
-      std::memcpy(parts.front().iov_base, buffered.data(), count);
+      const std::size_t count = std::min(buffered.size(), parts.front().size());
+      std::memcpy(parts.front().data(), buffered.data(), count);
       buffered.remove_prefix(count);
       parts = drop_bytes(parts, count);
     }
@@ -132,26 +122,16 @@ bool InputFile::read(std::int64_t offset, std::span<iovec> parts) {
 }
 
 // 0 at the end of the file. A pipe gives its next bytes, whatever the offset.
-std::size_t InputFile::read_some(std::int64_t offset, std::span<const iovec> parts) const {
-  const int part_count = static_cast<int>(parts.size());
-  while (true) {
-    if (!regular_) wait_until_readable();
-    const ssize_t count = regular_ ? preadv(descriptor_, parts.data(), part_count, origin_ + offset)
-                                   : readv(descriptor_, parts.data(), part_count);
-    if (count >= 0) return static_cast<std::size_t>(count);
-    // The parent process may have left its pipe non-blocking.
-    if (errno != EAGAIN && errno != EINTR) throw file_error(ErrorKind::broken_input, "read", name_, errno);
+std::size_t InputFile::read_some(std::int64_t offset, std::span<const std::span<std::byte>> parts) const {
+  try {
+    do {
+      if (const auto count = file_.read(parts, regular_ ? std::optional(origin_ + offset) : std::nullopt))
+        return *count;
+    } while (!abandoned_ && (cancelled_ == nullptr || !*cancelled_));
+  } catch (const std::system_error& error) {
+    throw file_error(ErrorKind::broken_input, "read", name_, error.code());
   }
-}
-
-void InputFile::wait_until_readable() const {
-  constexpr int kMillisecondsBetweenChecks = 50;
-  pollfd readable{.fd = descriptor_, .events = POLLIN};
-  while (poll(&readable, 1, kMillisecondsBetweenChecks) <= 0) {
-    if (abandoned_ || (cancelled_ != nullptr && *cancelled_)) {
-      throw file_error(ErrorKind::broken_input, "read", name_, ECANCELED);
-    }
-  }
+  throw file_error(ErrorKind::broken_input, "read", name_, make_error_code(std::errc::operation_canceled));
 }
 
 void InputFile::drop_before(std::int64_t offset) {
@@ -160,9 +140,9 @@ void InputFile::drop_before(std::int64_t offset) {
   if (buffer_.empty() && buffer_.capacity() > kPipeBytes) buffer_.shrink_to_fit();
   if (regular_) buffer_end_ = std::max(buffer_end_, offset);
   while (buffer_end_ < offset) {
-    std::array<char, 1 << 16> unwanted;
-    const iovec part{unwanted.data(),
-                     std::min(unwanted.size(), static_cast<std::size_t>(offset - buffer_end_))};
+    std::array<std::byte, 1 << 16> unwanted;
+    const std::span part{unwanted.data(),
+                         std::min(unwanted.size(), static_cast<std::size_t>(offset - buffer_end_))};
     const std::size_t count = read_some(buffer_end_, {&part, 1});
     if (count == 0) return;
     buffer_end_ += static_cast<std::int64_t>(count);
@@ -173,7 +153,7 @@ void InputFile::drop_before(std::int64_t offset) {
 bool InputFile::extend_buffer(std::size_t count) {
   const std::size_t held = buffer_.size();
   buffer_.resize(held + count);
-  const iovec part{&buffer_[held], count};
+  const auto part = std::as_writable_bytes(std::span(buffer_).subspan(held));
   const std::size_t added = read_some(buffer_end_, {&part, 1});
   buffer_.resize(held + added);
   buffer_end_ += static_cast<std::int64_t>(added);

@@ -11,6 +11,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/os/file.h"
+
 namespace acuity {
 
 // Offsets count from where the descriptor stood at first. A call gives up all bytes before its offset, so
@@ -21,12 +23,9 @@ class InputFile {
   // These throw ErrorKind::input.
   [[nodiscard]] static std::unique_ptr<InputFile> open(const std::string& path);
   [[nodiscard]] static std::unique_ptr<InputFile> standard_input();
+  InputFile(os::File file, std::string name, std::optional<std::string> path = std::nullopt);
   // Takes over the descriptor.
-  InputFile(int descriptor, std::string name, std::optional<std::string> path = std::nullopt);
-
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
-  ~InputFile();
+  InputFile(int descriptor, std::string name) : InputFile(os::File(descriptor), std::move(name)) {}
 
   // For messages: the path in quotes, or "standard input".
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -46,17 +45,20 @@ class InputFile {
   // `offset`, or the length of a file that ends before it.
   std::int64_t reach(std::int64_t offset);
 
-  // Fills at most IOV_MAX `parts`, which it changes. False if the file ends first. For a regular file any
+  // Fills the `parts`, which it changes. False if the file ends first. For a regular file any
   // thread may call this at any time.
-  bool read(std::int64_t offset, std::span<iovec> parts);
+  bool read(std::int64_t offset, std::span<std::span<std::byte>> parts);
+  bool read(std::int64_t offset, std::span<iovec> parts) {
+    std::span part(static_cast<std::byte*>(parts[0].iov_base), parts[0].iov_len);
+    return read(offset, std::span(&part, 1));
+  }
 
  private:
-  std::size_t read_some(std::int64_t offset, std::span<const iovec> parts) const;
-  void wait_until_readable() const;
+  std::size_t read_some(std::int64_t offset, std::span<const std::span<std::byte>> parts) const;
   void drop_before(std::int64_t offset);
   bool extend_buffer(std::size_t count);
 
-  int descriptor_;
+  os::File file_;
   std::string name_;
   std::optional<std::string> path_;
   const std::atomic<bool>* cancelled_ = nullptr;

@@ -1,11 +1,10 @@
 #include "input/libav_module.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "acuity/error.h"
 #include "acuity/version.h"
-#include "core/module_file.h"
+#include "core/os/module.h"
 
 namespace acuity {
 namespace {
@@ -16,11 +15,11 @@ struct LoadedModule {
 };
 
 LoadedModule load_module() {
-  const std::optional<std::filesystem::path> path = find_module_file("libav");
+  const std::optional<std::filesystem::path> path = os::find_module_file("libav");
   if (!path) return {.problem = "the module libacuity_libav.so is not installed"};
-  void* const module = dlopen(path->c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (module == nullptr) return {.problem = dlerror()};
-  const auto entry = reinterpret_cast<LibavEntry>(dlsym(module, "acuity_libav"));
+  const os::Module module(*path, true);
+  if (!module) return {.problem = module.problem()};
+  const auto entry = module.find<LibavEntry>("acuity_libav");
   const Libav* const libav = entry != nullptr ? entry(std::string(version()).c_str()) : nullptr;
   if (libav == nullptr) return {.problem = fmt::format("{} belongs to another release", path->string())};
   return {.libav = libav};

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <climits>
 #include <cmath>
 #include <mutex>
 
@@ -134,22 +133,23 @@ bool PlanarSource::read_plane(std::int64_t offset, int plane, const WritablePlan
   if (stored_row == 0 || wanted_row == 0 || rows == 0) return true;
 
   if (wanted_row == stored_row && target.stride == stored_row) {
-    iovec all_rows{target.data, static_cast<std::size_t>(stored_row * rows)};
-    return file_->read(offset, {&all_rows, 1});
+    std::span all_rows{target.row<std::byte>(0), static_cast<std::size_t>(stored_row * rows)};
+    return file_->read(offset, std::span(&all_rows, 1));
   }
 
-  std::array<iovec, IOV_MAX> parts;
-  std::uint16_t odd_sample = 0;  // takes the last chroma column of an odd width, which is not measured
+  std::array<std::span<std::byte>, os::File::kMostParts> parts;
+  std::array<std::byte, 2>
+      odd_sample{};  // takes the last chroma column of an odd width, which is not measured
   for (int y = 0; y < rows;) {
     const std::int64_t batch_offset = offset + y * stored_row;
     std::size_t count = 0;
     for (; y < rows && count + 2 <= parts.size(); ++y) {
       parts[count++] = {target.row<std::byte>(y), static_cast<std::size_t>(wanted_row)};
       if (stored_row > wanted_row) {
-        parts[count++] = {&odd_sample, static_cast<std::size_t>(stored_row - wanted_row)};
+        parts[count++] = {odd_sample.data(), static_cast<std::size_t>(stored_row - wanted_row)};
       }
     }
-    if (!file_->read(batch_offset, {parts.data(), count})) return false;
+    if (!file_->read(batch_offset, std::span(parts).first(count))) return false;
   }
   return true;
 }

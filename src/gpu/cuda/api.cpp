@@ -1,9 +1,9 @@
 #include "gpu/cuda/api.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "acuity/error.h"
+#include "core/os/module.h"
 
 namespace acuity::gpu::cuda {
 namespace {
@@ -18,17 +18,16 @@ void check_with(const Api& driver, CUresult result, const char* action) {
 }
 
 template <class Pointer>
-void resolve(void* library, const char* name, Pointer& function) {
-  function = reinterpret_cast<Pointer>(dlsym(library, name));
+void resolve(const os::Module& library, const char* name, Pointer& function) {
+  function = library.find<Pointer>(name);
   if (function == nullptr) {
     throw Error(ErrorKind::device, fmt::format("the NVIDIA driver is too old: it lacks {}", name));
   }
 }
 
 Api load_api() {
-  // Never closed: the driver keeps threads of its own.
-  void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw Error(ErrorKind::device, "the NVIDIA driver (libcuda.so.1) is not installed");
+  const os::Module library("libcuda.so.1");
+  if (!library) throw Error(ErrorKind::device, "the NVIDIA driver (libcuda.so.1) is not installed");
   Api driver;
   // cuda.h renames functions to their versioned symbols, so the name is expanded before it is quoted.
 #define ACUITY_QUOTE(symbol) #symbol

@@ -1,12 +1,12 @@
 #include "gpu/vulkan/instance.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
 #include <string_view>
 
 #include "acuity/error.h"
+#include "core/os/module.h"
 
 // Device functions are looked up through the instance too, which serves every device at the cost of a jump.
 #define ACUITY_FIND(name) reinterpret_cast<PFN_##name>(find_function_(handle_, #name))
@@ -54,11 +54,7 @@ PFN_vkGetInstanceProcAddr require_loader() {
 }  // namespace
 
 PFN_vkGetInstanceProcAddr open_loader() {
-  // Never closed: drivers keep threads and exit handlers.
-  void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-  return library == nullptr
-             ? nullptr
-             : reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
+  return os::Module("libvulkan.so.1").find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
 }
 
 Instance::Instance(bool validate) : find_function_(require_loader()) {

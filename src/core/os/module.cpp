@@ -1,4 +1,4 @@
-#include "core/module_file.h"
+#include "core/os/module.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
-namespace acuity {
+namespace acuity::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -46,4 +46,12 @@ std::optional<fs::path> find_module_file(std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace acuity
+Module::Module(const fs::path& file, bool lazy)
+    : handle_(dlopen(file.c_str(), (lazy ? RTLD_LAZY : RTLD_NOW) | RTLD_LOCAL)),
+      problem_(handle_ == nullptr ? dlerror() : "") {}
+
+void* Module::address_of(const char* name) const {
+  return handle_ != nullptr ? dlsym(handle_, name) : nullptr;
+}
+
+}  // namespace acuity::os

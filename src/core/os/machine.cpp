@@ -1,16 +1,17 @@
-#include "engine/cpu_limits.h"
+#include "core/os/machine.h"
 
 #include <sched.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <climits>
 #include <fstream>
-#include <string>
+#include <memory>
 #include <thread>
 
 #include "core/numbers.h"
 
-namespace acuity {
+namespace acuity::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -58,4 +59,19 @@ int allowed_cores() {
   return std::max(1, std::min(cores, cgroup_core_limit("/").value_or(cores)));
 }
 
-}  // namespace acuity
+std::string processor_name() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+void prefer_huge_pages(void* block, std::size_t bytes) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, block, bytes) != nullptr)
+    madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+}  // namespace acuity::os

@@ -1,0 +1,23 @@
+// The processor and the memory that this process has.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace acuity::os {
+
+// "CPU" if the system does not tell.
+[[nodiscard]] std::string processor_name();
+
+// The smaller of the affinity mask and the control groups' quota; at least 1.
+[[nodiscard]] int allowed_cores();
+
+// The tightest quota of the process's control groups (version 1 or 2) and their parents, rounded up.
+// `root` stands for "/".
+[[nodiscard]] std::optional<int> cgroup_core_limit(const std::filesystem::path& root);
+
+// For the whole huge pages within the block, so that memory does not grow. Failure costs speed alone.
+void prefer_huge_pages(void* block, std::size_t bytes);
+
+}  // namespace acuity::os
