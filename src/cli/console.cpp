@@ -1,14 +1,13 @@
 #include "cli/console.h"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
-#include "logs/escape.h"
+#include "core/os/process.h"
+#include "core/text.h"
 #include "logs/log_file.h"
 
 namespace acuity {
@@ -22,11 +21,6 @@ std::string clock_time(double duration) {
   const long long seconds = std::llround(duration);
   if (seconds < 3600) return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
   return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-}
-
-int terminal_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 // A failure here has nowhere to be reported.
@@ -55,7 +49,11 @@ std::string progress_line(const Progress& progress, int columns) {
   return line.substr(0, static_cast<std::size_t>(std::max(columns - 1, 0)));
 }
 
-void Console::print(std::string_view text) { write_all(STDOUT_FILENO, text, "to standard output"); }
+void Console::print(std::string_view text) {
+  writing("to standard output", [&] {
+    if (!text.empty()) os::File::standard_output().write(text);
+  });
+}
 
 void Console::note(std::string_view text) {
   if (bar_visible_) write_to_stderr("\r\033[K");
@@ -72,7 +70,7 @@ void Console::error(std::string_view message) {
 }
 
 void Console::start_progress(std::optional<std::int64_t> total) {
-  bar_enabled_ = isatty(STDERR_FILENO) != 0;
+  bar_enabled_ = os::terminal_columns().has_value();
   total_ = total;
   start_ = next_drawing_ = Clock::now();
 }
@@ -83,7 +81,7 @@ void Console::show_progress(std::int64_t frames) {
   if (now < next_drawing_) return;
   next_drawing_ = now + kDrawingInterval;
   const Progress progress{frames, total_, std::chrono::duration<double>(now - start_).count()};
-  write_to_stderr(fmt::format("\r{}\033[K", progress_line(progress, terminal_columns())));
+  write_to_stderr(fmt::format("\r{}\033[K", progress_line(progress, os::terminal_columns().value_or(0))));
   bar_visible_ = true;
 }
 

@@ -1,12 +1,11 @@
-#include <csignal>
-
 #include "cli/command.h"
 #include "cli/interruption.h"
+#include "core/os/file.h"
+#include "core/os/process.h"
 
 int main(int argc, char** argv) {
-  // A closed pipe or a file size limit then fails the write, which is reported, instead of killing the run.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  acuity::os::reserve_standard_descriptors();
+  acuity::os::ignore_write_signals();
   const int code = acuity::run_command({argv, argv + argc});
   acuity::pass_on_caught_signal();
   return code;

@@ -21,7 +21,7 @@ set_target_properties(vmaf PROPERTIES VERSION ${libvmaf_version} SOVERSION 3
 get_target_property(kernel_objects acuity SOURCES)
 list(FILTER kernel_objects INCLUDE REGEX TARGET_OBJECTS)
 add_library(vmaf_static STATIC $<TARGET_OBJECTS:acuity_libvmaf> $<TARGET_OBJECTS:acuity_logs>
-  $<TARGET_OBJECTS:acuity_results> $<TARGET_OBJECTS:acuity_input_base>
+  $<TARGET_OBJECTS:acuity_results>
   $<TARGET_OBJECTS:acuity> ${kernel_objects})
 add_dependencies(vmaf_static acuity acuity_logs)
 set_target_properties(vmaf_static PROPERTIES OUTPUT_NAME vmaf LINKER_LANGUAGE CXX)

@@ -39,7 +39,7 @@ bool is_one_conversion(std::string_view text) {
 
 LogFile open_log(const char* path) {
   try {
-    return {path, {}};
+    return {path, {}, OutputKind::libvmaf_log};
   } catch (const Error& error) {
     throw Failure(EINVAL, error.what());
   }

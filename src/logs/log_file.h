@@ -1,41 +1,51 @@
-// Where a log goes. Everything here throws ErrorKind::output, with the file's name and the cause.
+// Where a log or a page goes. Everything here throws ErrorKind::output, with the file's name and the cause.
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <optional>
-#include <span>
 #include <string>
-#include <string_view>
+
+#include "acuity/error.h"
+#include "core/os/file.h"
+#include "logs/replaceable.h"
 
 namespace acuity {
 
-// Writes all of `text`, unbuffered.
-void write_all(int descriptor, std::string_view text, std::string_view name);
+// Does `work`, and turns its std::system_error into "cannot write <name>: <cause>".
+void writing(std::string_view name, const std::function<void()>& work);
+
+// No path, or another name of it, such as /dev/stdout.
+[[nodiscard]] bool is_standard_output(const std::optional<std::string>& path);
 
 class LogFile {
  public:
   // Hands its text, in pieces, to the function that it is given. It may be asked a second time.
   using Content = std::function<void(const std::function<void(std::string_view)>&)>;
 
-  // Checks that the log can be written and is none of `inputs`, and changes nothing. No path means
-  // standard output. Messages call it `kind`.
+  // Checks that the file can be written, is none of `inputs`, and holds nothing that `kind` may not replace.
+  // It changes nothing. No path means standard output.
+  LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs, OutputKind kind)
+      : LogFile(path, inputs, kind == OutputKind::page ? "report" : "log", kind) {}
+  // Without a kind it replaces anything. Messages call it `noun`.
   LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs,
-          std::string_view kind = "log");
+          std::string_view noun = "log", std::optional<OutputKind> kind = std::nullopt);
 
-  // Also by another name, such as /dev/stdout.
   [[nodiscard]] bool is_standard_output() const { return way_ == Way::standard_output; }
 
   // A regular file is replaced whole or not at all, where its folder allows that.
-  void write(const Content& content) const;
+  void write(const Content& content) const { (void)write_and_keep(content); }
 
  private:
+  friend class StreamFile;
   enum class Way { standard_output, in_place, replace };
 
-  void write_in_place(const Content& content) const;
-  [[nodiscard]] bool replace(const Content& content) const;
+  void choose_way(const std::optional<std::string>& path, std::span<const std::string> inputs);
+  void check_contents() const;
+  // The file stays open at its end, and a new one is locked.
+  [[nodiscard]] os::File write_and_keep(const Content& content) const;
+  [[nodiscard]] Error refusal(std::string_view reason) const;
 
   Way way_ = Way::standard_output;
+  std::optional<OutputKind> kind_;
   std::string name_;
   std::filesystem::path path_;
 };

@@ -60,11 +60,14 @@ std::string to_plain_utf8(std::string bytes) {
 }
 
 bool looks_like_text(std::string_view bytes) {
-  const auto is_rare = [](unsigned char byte) {
-    return byte > 0x7E || (byte > 0 && byte < '\t') || (byte > '\r' && byte < ' ');
-  };
-  return std::ranges::count_if(bytes, is_rare) < std::ssize(bytes) / 4 &&
-         bytes.find(std::string(4, '\0')) > 4096;
+  std::size_t odd = 0;  // a few may be the letters of a code page, or cut at either end
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const Character character = first_character(rest);
+    if (character.code == 0) return false;
+    if (!character.code || (is_control(*character.code) && !trimmed(character.bytes).empty())) ++odd;
+    rest.remove_prefix(character.bytes.size());
+  }
+  return odd <= bytes.size() / 8;
 }
 
 std::string_view take_line(std::string_view& text) {

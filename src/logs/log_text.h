@@ -17,7 +17,11 @@ namespace acuity {
 // code page, which is taken for Latin-1.
 [[nodiscard]] std::string to_plain_utf8(std::string bytes);
 
-// Whether the start of a long file may be a log in one of those encodings.
+[[nodiscard]] inline bool is_marked_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+// Whether a part of a file is UTF-8, or nearly so.
 [[nodiscard]] bool looks_like_text(std::string_view bytes);
 
 // Takes the first line off `text`, and returns it without its LF, CRLF or CR.

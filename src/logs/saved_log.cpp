@@ -5,7 +5,6 @@
 #include <cctype>
 #include <filesystem>
 
-#include "input/input_file.h"
 #include "logs/jsonl_writer.h"
 #include "logs/log_file.h"
 #include "logs/log_readers.h"
@@ -13,6 +12,10 @@
 
 namespace acuity {
 namespace {
+
+Error unreadable(const std::string& name, std::string_view reason) {
+  return {ErrorKind::input, fmt::format("cannot read {} as a log: {}", name, reason)};
+}
 
 std::vector<RunResult> parse_text(std::string_view text) {
   const std::string_view start = trimmed(text);
@@ -40,7 +43,7 @@ std::vector<RunResult> parse_log(std::string bytes, const std::string& name) {
   try {
     return parse_text(to_plain_utf8(std::move(bytes)));
   } catch (const Error& error) {
-    throw Error(ErrorKind::input, fmt::format("cannot read {} as a log: {}", name, error.what()));
+    throw unreadable(name, error.what());
   }
 }
 
@@ -49,19 +52,28 @@ std::vector<RunResult> read_log(const std::optional<std::string>& path) {
 }
 
 std::string read_whole_file(const std::optional<std::string>& path) {
-  constexpr std::size_t kPiece = 1 << 20;
-  const std::unique_ptr<InputFile> file = path ? InputFile::open(*path) : InputFile::standard_input();
-  std::string bytes;
-  for (std::string_view piece; !(piece = file->peek(std::ssize(bytes), kPiece)).empty();) {
-    // A video given by mistake must not fill the memory.
-    if (bytes.empty() &&
-        (piece.starts_with("YUV4MPEG") || (piece.size() == kPiece && !looks_like_text(piece)))) {
-      throw Error(ErrorKind::input, fmt::format("cannot read {} as a log: it is not text", file->name()));
+  const std::string name = path ? fmt::format("'{}'", *path) : "standard input";
+  const char* action = "open";
+  try {
+    const os::File file = path ? os::File(*path, os::File::Access::read) : os::File::standard_input();
+    action = "read";
+    std::string bytes;
+    std::string piece(1 << 16, '\0');
+    const auto part = std::as_writable_bytes(std::span(piece));
+    for (std::optional<std::size_t> count; (count = file.read({&part, 1}, std::nullopt)) != 0;) {
+      const bool was_short = bytes.size() < piece.size();
+      bytes.append(piece, 0, count.value_or(0));
+      if (!was_short) continue;
+      // A video given by mistake must not fill the memory.
+      const bool is_long = bytes.size() >= piece.size();
+      if (bytes.starts_with("YUV4MPEG") || (is_long && !looks_like_text(bytes) && !is_marked_utf16(bytes)))
+        throw unreadable(name, "it is not text");
+      if (is_long) bytes.reserve(static_cast<std::size_t>(file.status().size));
     }
-    if (bytes.empty()) bytes.reserve(static_cast<std::size_t>(file->size().value_or(0)));
-    bytes += piece;
+    return bytes;
+  } catch (const std::system_error& error) {
+    throw Error(ErrorKind::input, fmt::format("cannot {} {}: {}", action, name, error.code().message()));
   }
-  return bytes;
 }
 
 LogFormat format_by_extension(const std::string& path) {
@@ -75,7 +87,7 @@ bool has_jsonl_extension(const std::string& path) { return lower_extension(path)
 
 void save_log(const RunResult& result, const std::string& path, std::optional<LogFormat> format,
               Precision precision) {
-  LogFile(path, {}).write([&](const TextSink& sink) {
+  LogFile(path, {}, OutputKind::log).write([&](const TextSink& sink) {
     if (!format && has_jsonl_extension(path)) return write_jsonl(std::span(&result, 1), sink);
     write_log(result, format.value_or(format_by_extension(path)), precision, sink);
   });
