@@ -21,15 +21,8 @@ bool needs_strictness(AVCodecID codec) {
          codec != AV_CODEC_ID_TIFF;
 }
 
-// For H.264 with start codes.
-bool has_idr_slice(const AVPacket& packet) {
-  const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
-  constexpr std::string_view kStartCode("\0\0\1", 3);
-  for (std::size_t at = 0; (at = bytes.find(kStartCode, at)) != std::string_view::npos;) {
-    at += kStartCode.size();
-    if (at < bytes.size() && (bytes[at] & 0x1f) == 5) return true;
-  }
-  return false;
+std::string_view bytes_of(const std::uint8_t* data, int size) {
+  return {reinterpret_cast<const char*>(data), static_cast<std::size_t>(size)};
 }
 
 }  // namespace
@@ -57,13 +50,16 @@ Decoder::Decoder(const Origin& origin) : demuxer_(origin) {
     throw refuse("this FFmpeg cannot apply the sRGB curve to its linear light");
   if (code >= 0) code = avcodec_open2(codec_.get(), codec, nullptr);
   if (code < 0) throw refuse(messages_.explain(code));
+  if (parameters.codec_id == AV_CODEC_ID_H264)
+    numbering_.emplace(bytes_of(parameters.extradata, parameters.extradata_size));
   messages_.clear();  // of a header that the stream may replace
 }
 
 bool Decoder::start_at(const KeyPacket& key) {
   // The first packet holds x264's build number, and FFmpeg decodes the streams of builds before 151
   // otherwise.
-  if (const Owned<AVPacket> first = codec_->codec_id == AV_CODEC_ID_H264 ? demuxer_.read() : nullptr) {
+  if (const Owned<AVPacket> first = numbering_ ? demuxer_.read() : nullptr; first && numbering_) {
+    numbering_->read(bytes_of(first->data, first->size));
     codec_->opaque = &lead_in_messages_;
     avcodec_send_packet(codec_.get(), first.get());
     avcodec_flush_buffers(codec_.get());
@@ -81,7 +77,10 @@ Owned<AVFrame> Decoder::read() {
   Owned<AVFrame> frame = own(av_frame_alloc());
   while (damage_.empty()) {
     const int code = avcodec_receive_frame(codec_.get(), frame.get());
-    if (code >= 0 && !has_output_ && precedes_start(*frame)) continue;
+    if (code >= 0 && !has_output_) {
+      if (precedes_start(*frame)) continue;
+      forget_lead_in(*frame);
+    }
     if (has_output_ || code >= 0 || code == AVERROR_EOF) damage_ = reported_damage();
     if (!damage_.empty()) break;
     if (code == AVERROR(EAGAIN) && !draining_) {
@@ -104,17 +103,19 @@ Owned<AVFrame> Decoder::read() {
   return nullptr;
 }
 
-// Whether a picture comes before the first whole one. H.264's decoder holds those back itself, also while
-// an intra refresh passes over the picture. Its complaints until then are forgotten.
-bool Decoder::precedes_start(const AVFrame& frame) {
+// Whether a picture comes before the first whole one. H.264's decoder holds those back itself, also while an
+// intra refresh passes over the picture.
+bool Decoder::precedes_start(const AVFrame& frame) const {
   if (start_pts_ && frame.pts < *start_pts_) return true;
-  if (codec_->codec_id != AV_CODEC_ID_H264) return started_badly_ && !is_key_frame(frame);
-  if (frame.pict_type != AV_PICTURE_TYPE_I &&
-      (started_badly_ || start_pts_ || first_key_messages_.lost_reference())) {
-    first_key_messages_.clear();
-    messages_.clear();
-  }
-  return false;
+  return codec_->codec_id != AV_CODEC_ID_H264 && started_badly_ && !is_key_frame(frame);
+}
+
+// A decoder that starts in mid-stream complains until it has caught up. Only the flags of its first picture
+// tell whether it has.
+void Decoder::forget_lead_in(const AVFrame& first) {
+  if (!started_badly_ && !start_pts_ && !first_key_messages_.lost_reference()) return;
+  first_key_messages_.clear();
+  if (first.pict_type != AV_PICTURE_TYPE_I) messages_.clear();
 }
 
 std::string Decoder::reported_damage() const {
@@ -124,12 +125,12 @@ std::string Decoder::reported_damage() const {
   return messages_.lost_reference() ? "a picture that others refer to is missing" : "";
 }
 
-Messages& Decoder::listener_for(const AVPacket& packet) {
+Messages& Decoder::listener_for(const AVPacket& packet, bool idr) {
   const bool timed = packet.pts != AV_NOPTS_VALUE;
   if (!first_key_pts_) {
     if ((packet.flags & AV_PKT_FLAG_KEY) == 0) return has_output_ ? messages_ : lead_in_messages_;
     first_key_pts_ = packet.pts;
-    const bool may_be_open = timed || (codec_->codec_id == AV_CODEC_ID_H264 && !has_idr_slice(packet));
+    const bool may_be_open = timed || (numbering_ && !idr);
     leading_packets_ = may_be_open ? kMostLeadingPackets : 0;
     return first_key_messages_;
   }
@@ -146,7 +147,11 @@ void Decoder::send_packet() {
   draining_ = !packet;
   if (packet) {
     if (packets_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0) started_badly_ = true;
-    codec_->opaque = &listener_for(*packet);
+    const auto [idr, lost_reference] =
+        numbering_ ? numbering_->read(bytes_of(packet->data, packet->size)) : H264Numbering::Findings{};
+    Messages& listener = listener_for(*packet, idr);
+    if (lost_reference) listener.add_lost_reference();
+    codec_->opaque = &listener;
     last_dts_ = packet->dts;
     ++packets_;
     packet_bytes_ += packet->size;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "input/libav/demuxer.h"
+#include "input/libav/h264_numbering.h"
 
 namespace acuity::libav {
 
@@ -37,8 +38,9 @@ class Decoder {
  private:
   void send_packet();
   void fail(int code);
-  [[nodiscard]] Messages& listener_for(const AVPacket& packet);
-  [[nodiscard]] bool precedes_start(const AVFrame& frame);
+  [[nodiscard]] Messages& listener_for(const AVPacket& packet, bool idr);
+  [[nodiscard]] bool precedes_start(const AVFrame& frame) const;
+  void forget_lead_in(const AVFrame& first);
   [[nodiscard]] std::string reported_damage() const;
 
   Demuxer demuxer_;
@@ -47,6 +49,7 @@ class Decoder {
   Messages first_key_messages_;  // where earlier pictures may be missing
   Messages lead_in_messages_;    // of pictures that are never given out
   Owned<AVCodecContext> codec_;
+  std::optional<H264Numbering> numbering_;
   Owned<AVPacket> first_packet_;
   std::optional<std::int64_t> start_pts_;  // of the key frame that start_at() found
   std::optional<std::int64_t> first_key_pts_;
