@@ -32,9 +32,11 @@ std::string_view filters_for(Deinterlace mode, int bits) {
     case Deinterlace::bwdif_field:
       return "bwdif=mode=send_field";
     default:
-      // fieldmatch judges at 8 bits, and keeps deeper samples only through its second input.
+      // fieldmatch judges at 8 bits, and keeps deeper samples only through its second input. With that it
+      // holds back the last frame, hence the padding.
       return bits == 8 ? "fieldmatch,decimate"
-                       : "split[copy][deep];[copy]scale=flags=bicubic+accurate_rnd+bitexact[judged];"
+                       : "tpad=stop=1:stop_mode=clone,split[copy][deep];[copy]scale=flags=bicubic+accurate_"
+                         "rnd+bitexact[judged];"
                          "[judged][deep]fieldmatch=ppsrc=1,decimate";
   }
 }
@@ -141,10 +143,10 @@ class DeinterlacedSource final : public Source {
       if (!filters_) {
         if (!waiting_) return {};
         filters_.emplace(*waiting_, mode_, inner_->info().rate.value_or(kNominalRate));
-        grey_ = waiting_grey_;
+        true_format_ = waiting_format_;
       }
       // Where the size or format changes, the old filters run dry first.
-      const bool fits = waiting_ && filters_->takes(*waiting_) && grey_ == waiting_grey_;
+      const bool fits = waiting_ && filters_->takes(*waiting_) && true_format_ == waiting_format_;
       filters_->send(fits ? std::move(waiting_) : nullptr);
     }
   }
@@ -168,7 +170,7 @@ class DeinterlacedSource final : public Source {
     const double time = inner.rate ? frame.time : static_cast<double>(frames_read_) / kNominalRate.value();
     picture->pts = std::llround(time * kTicksPerSecond);
     ++frames_read_;
-    disguise_grey(*picture);
+    disguise(*picture);
     return picture;
   }
 
@@ -191,21 +193,26 @@ class DeinterlacedSource final : public Source {
     return picture;
   }
 
-  // The filters lack most grey formats, and libswscale would change the levels on the way to another. So
-  // grey passes as 4:4:4 with three equal planes.
-  void disguise_grey(AVFrame& picture) {
+  // Labels a picture as a format that the filters treat rightly, without changing its samples.
+  void disguise(AVFrame& picture) {
     Format format = planar_format_of(picture);
-    waiting_grey_ = AV_PIX_FMT_NONE;
-    if (format.chroma != Chroma::grey || pixel_format_of(format) != picture.format) return;
-    waiting_grey_ = pixel_format_of(format);
-    format.chroma = Chroma::yuv444;
+    waiting_format_ = AV_PIX_FMT_NONE;
+    if (pixel_format_of(format) != picture.format) return;
+    waiting_format_ = pixel_format_of(format);
+    // They lack most grey formats, and libswscale would change the levels on the way to another.
+    if (format.chroma == Chroma::grey) {
+      format.chroma = Chroma::yuv444;
+      picture.data[1] = picture.data[2] = picture.data[0];
+      picture.linesize[1] = picture.linesize[2] = picture.linesize[0];
+    }
+    // At 14 bits, yadif's code for x86 overflows where its plain code does not.
+    if (format.bits == 14 && (mode_ == Deinterlace::yadif || mode_ == Deinterlace::yadif_field))
+      format.bits = 16;
     picture.format = pixel_format_of(format);
-    picture.data[1] = picture.data[2] = picture.data[0];
-    picture.linesize[1] = picture.linesize[2] = picture.linesize[0];
   }
 
   Frame finish(Owned<AVFrame> picture) {
-    if (grey_ != AV_PIX_FMT_NONE) picture->format = grey_;
+    if (true_format_ != AV_PIX_FMT_NONE) picture->format = true_format_;
     set_field_order(*picture, FieldOrder::progressive);
     const double time = filters_ ? filters_->time_of(*picture) : 0;
     return {.decoded = std::shared_ptr<AVFrame>(std::move(picture)), .time = time};
@@ -215,8 +222,8 @@ class DeinterlacedSource final : public Source {
   Deinterlace mode_;
   std::optional<FieldFilters> filters_;
   Owned<AVFrame> waiting_;
-  AVPixelFormat waiting_grey_ = AV_PIX_FMT_NONE;  // the true format of waiting_, if it is grey
-  AVPixelFormat grey_ = AV_PIX_FMT_NONE;          // and of the pictures in the filters
+  AVPixelFormat waiting_format_ = AV_PIX_FMT_NONE;  // the true format of waiting_, if it may be disguised
+  AVPixelFormat true_format_ = AV_PIX_FMT_NONE;     // and of the pictures in the filters
   std::int64_t frames_read_ = 0;
   bool ended_ = false;
 };

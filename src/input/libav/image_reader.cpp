@@ -19,6 +19,36 @@ bool has_format(const Origin& origin, std::string_view name) {
 
 Error oversized_image() { return {ErrorKind::broken_input, "an image is beyond the limit of 2 GiB"}; }
 
+// FFmpeg's decoder takes an EXR image that is cut short for whole. After the header come the places of its
+// blocks, and each block starts with its coordinates and its length.
+bool is_cut_exr(std::string_view image) {
+  constexpr int kTiled = 0x02;
+  constexpr int kDeepOrInParts = 0x18;
+  if (!image.starts_with("\x76\x2f\x31\x01") || image.size() < 8 || (image[5] & kDeepOrInParts) != 0)
+    return false;
+  const auto number_at = [image](std::uint64_t at, int bytes) {
+    std::uint64_t number = 0;
+    while (bytes-- > 0)
+      number =
+          number << 8 | (at + bytes < image.size() ? static_cast<std::uint8_t>(image[at + bytes]) : 0xff);
+    return std::min(number, kMostImageBytes);
+  };
+  std::uint64_t at = 8;
+  while (at < image.size() && image[at] != 0) {  // an attribute: its name, its type, its length and its value
+    for (int text = 0; text < 2; ++text) at = std::min(image.find('\0', at), image.size()) + 1;
+    at += 4 + number_at(at, 4);
+  }
+  std::uint64_t first_block = kMostImageBytes;
+  std::uint64_t last_block = 0;
+  for (++at; at < first_block && at < image.size(); at += 8) {
+    first_block = std::min(first_block, number_at(at, 8));
+    last_block = std::max(last_block, number_at(at, 8));
+  }
+  if (first_block == 0) return false;  // some writers leave the places out
+  const std::uint64_t length_at = last_block + ((image[5] & kTiled) != 0 ? 16 : 4);
+  return at >= image.size() || length_at + 4 + number_at(length_at, 4) > image.size();
+}
+
 }  // namespace
 
 bool ImageReader::is_needed_for(const Origin& origin) {
@@ -43,6 +73,8 @@ Owned<AVPacket> ImageReader::read() {
     allocate(image.size());
     std::memcpy(packet->data, image.data(), image.size());
   }
+  if (is_cut_exr({reinterpret_cast<const char*>(packet->data), static_cast<std::size_t>(packet->size)}))
+    throw Error(ErrorKind::broken_input, "an image is cut short");
   packet->flags = AV_PKT_FLAG_KEY;
   packet->pts = packet->dts = packet->pos = number_++;
   return packet;

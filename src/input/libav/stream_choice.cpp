@@ -73,6 +73,7 @@ std::string list_streams(const std::vector<Candidate>& candidates) {
 
 // More than one is left where they cannot be told apart.
 std::vector<Candidate> main_streams(std::vector<Candidate> candidates) {
+  const bool first_is_default = candidates.front().has(AV_DISPOSITION_DEFAULT);
   keep_best(candidates, [](const Candidate& one) { return !is_one_picture(one); });
   const double longest = std::ranges::max(candidates, {}, &Candidate::seconds).seconds;
   const auto is_short = [&](const Candidate& one) { return one.seconds > 0 && one.seconds < longest / 2; };
@@ -86,10 +87,10 @@ std::vector<Candidate> main_streams(std::vector<Candidate> candidates) {
   keep_best(largest, [](const Candidate& one) { return one.area(); });
   if (std::ranges::all_of(largest, is_short)) return candidates;
   std::erase_if(largest, is_short);
-  keep_best(largest, [](const Candidate& one) {
-    // Muxers give the first stream the default flag unasked, so it counts only on a later one, or on an
-    // image.
-    const bool chosen = one.has(AV_DISPOSITION_DEFAULT) && (one.number > 0 || is_one_picture(one));
+  // Muxers give the first stream the default flag unasked, and keep those of the files that they copy from.
+  // So it counts only where the first has none, or among images.
+  keep_best(largest, [first_is_default](const Candidate& one) {
+    const bool chosen = one.has(AV_DISPOSITION_DEFAULT) && (!first_is_default || is_one_picture(one));
     return std::tuple(!is_grey(one), std::atoll(tag_of(*one.stream, "variant_bitrate")), chosen);
   });
   return largest;
