@@ -108,6 +108,17 @@ TEST_P(SourceTest, AcceptsTheHeadersThatProgramsWrite) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("interlaced"), HasSubstr("1 stray byte")));
 }
 
+TEST_P(SourceTest, XyscssGivesTheLayoutWhereThereIsNoTagC) {
+  for (const auto& [tags, format] : {std::pair("XYSCSS=422", Format{6, 4, 8, Chroma::yuv422}),
+                                     {"XYSCSS=444P10", Format{6, 4, 10, Chroma::yuv444}},
+                                     {"XYSCSS=420MPEG2", Format{6, 4}},
+                                     {"C420 XYSCSS=444", Format{6, 4}}}) {
+    const TestClip clip{format, 2};
+    expect_clip(clip.y4m(tags), clip);
+  }
+  EXPECT_THAT([&] { open("YUV4MPEG2 W8 H4 XYSCSS=411\n"); }, is_refused(ErrorKind::input, "411"));
+}
+
 TEST_P(SourceTest, PassesOverAlpha) {
   const TestClip clip{{5, 3, 8, Chroma::yuv444}, 2};
   const std::string alpha(15, '\xFF');

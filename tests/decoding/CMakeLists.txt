@@ -1,0 +1,1 @@
+acuity_add_test(decoding LIBRARIES acuity_cli acuity_footage)

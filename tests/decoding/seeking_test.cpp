@@ -1,0 +1,49 @@
+#include "decoding/decoding.h"
+
+namespace acuity::test {
+namespace {
+
+using Seeking = Decoding;
+
+TEST_F(Seeking, StreamsOfAnOldX264DecodeAsFromTheStart) {
+  ffmpeg("-f lavfi -i testsrc2=s=128x96:r=30:d=2 -c:v libx264 -threads 1 -preset fast -qp 0 -g 12 new.mp4");
+  std::string bytes = folder.read("new.mp4");
+  folder.write("old.mp4", bytes.replace(bytes.find("x264 - core ") + 12, 3, "148"));
+  const std::vector<std::size_t> whole = pictures("old.mp4");
+  ASSERT_NE(part(whole, 50), part(pictures("new.mp4"), 50)) << "the build number must matter for this clip";
+  for (const int threads : {1, 4}) {
+    options.decoder_threads = threads;
+    EXPECT_EQ(read("old.mp4", 50).pictures, part(whole, 50));
+  }
+}
+
+TEST_F(Seeking, TimesCountFromTheFirstFrameAndKeepTheirGapsAfterASkip) {
+  ffmpeg(
+      fmt::format("-i ref -vf \"select='not(between(n,20,24))'\" -fps_mode passthrough {} a.mp4", kOpenH264));
+  ffmpeg("-i a.mp4 -c copy a.mkv -c copy -output_ts_offset 100 a.ts");
+  for (const std::string name : {"a.mp4", "a.mkv", "a.ts"}) {
+    const Reading whole = read(name);
+    ASSERT_THAT(whole.times, SizeIs(kFrames - 5)) << name;
+    for (int frame = 0; frame < kFrames - 5; ++frame) {
+      EXPECT_NEAR(whole.times[frame], (frame < 20 ? frame : frame + 5) / 30.0, 0.001)
+          << name;  // Matroska's tick
+    }
+    const Reading rest = read(name, 45);
+    EXPECT_EQ(rest.times, part(whole.times, 45)) << name;
+    EXPECT_EQ(rest.pictures, part(whole.pictures, 45)) << name;
+  }
+}
+
+TEST_F(Seeking, TimeRunsOnWhereStampsGoBackOrAreMissing) {
+  ffmpeg(fmt::format("-i ref {0} a.ts {0} a.h264", kOpenH264));
+  folder.write("joined.ts", folder.read("a.ts") + folder.read("a.ts"));
+  for (const std::string name : {"joined.ts", "a.h264"}) {
+    const Reading rest = read(name, 40);
+    ASSERT_THAT(rest.times, SizeIs(name == "a.h264" ? 20 : 80));
+    for (int i = 0; i < std::ssize(rest.times); ++i)
+      EXPECT_NEAR(rest.times[i], (40 + i) / 30.0, 1e-9) << name;
+  }
+}
+
+}  // namespace
+}  // namespace acuity::test
