@@ -1,8 +1,6 @@
 // The bytes of a file or a pipe, addressed by offset.
 #pragma once
 
-#include <sys/uio.h>
-
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -48,10 +46,6 @@ class InputFile {
   // Fills the `parts`, which it changes. False if the file ends first. For a regular file any
   // thread may call this at any time.
   bool read(std::int64_t offset, std::span<std::span<std::byte>> parts);
-  bool read(std::int64_t offset, std::span<iovec> parts) {
-    std::span part(static_cast<std::byte*>(parts[0].iov_base), parts[0].iov_len);
-    return read(offset, std::span(&part, 1));
-  }
 
  private:
   std::size_t read_some(std::int64_t offset, std::span<const std::span<std::byte>> parts) const;

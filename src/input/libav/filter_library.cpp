@@ -1,25 +1,21 @@
 #include "input/libav/filter_library.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "acuity/error.h"
+#include "core/os/module.h"
 
 namespace acuity::libav {
 namespace {
 
 FilterLibrary load_filter_library() {
-  const auto missing = [] {
-    return Error(
-        ErrorKind::unsupported,
-        fmt::format("deinterlacing needs FFmpeg's libavfilter, which cannot be loaded: {}", dlerror()));
-  };
-  void* const library =
-      dlopen("libavfilter.so." AV_STRINGIFY(LIBAVFILTER_VERSION_MAJOR), RTLD_LAZY | RTLD_LOCAL);
-  if (library == nullptr) throw missing();
+  const os::Module library("libavfilter.so." AV_STRINGIFY(LIBAVFILTER_VERSION_MAJOR), true);
   const auto find = [&]<class Function>(Function*& function, const char* name) {
-    function = reinterpret_cast<Function*>(dlsym(library, name));
-    if (function == nullptr) throw missing();
+    function = library.find<Function*>(name);
+    if (function != nullptr) return;
+    throw Error(ErrorKind::unsupported,
+                fmt::format("deinterlacing needs FFmpeg's libavfilter: {}",
+                            library ? fmt::format("it lacks {}", name) : library.problem()));
   };
   FilterLibrary calls{};
   find(calls.graph_alloc, "avfilter_graph_alloc");

@@ -186,7 +186,7 @@ Error tiled_image_error(const std::string& name) {
 std::size_t read_at(InputFile& file, std::int64_t offset, std::uint8_t* buffer, std::size_t count) {
   if (const std::optional<std::int64_t> size = file.size()) {
     count = std::min(count, static_cast<std::size_t>(std::max<std::int64_t>(*size - offset, 0)));
-    iovec part{buffer, count};
+    std::span part(reinterpret_cast<std::byte*>(buffer), count);
     return count > 0 && file.read(offset, {&part, 1}) ? count : 0;
   }
   const std::string_view bytes = file.peek(offset, count);
