@@ -97,6 +97,16 @@ def test_a_saved_log_is_the_commands(pair, tmp_path):
     assert saved | {"fps": 0} == command_log(*pair, command=NATIVE_COMMAND) | {"fps": 0}
 
 
+def test_saving_replaces_a_log_but_never_a_video(pair, tmp_path):
+    result, video = acuity.score(*pair), pair[0].read_bytes()
+    with pytest.raises(acuity.OutputError, match=pair[0].name):
+        result.save(pair[0])
+    assert pair[0].read_bytes() == video
+    acuity.score(*pair, frame_cnt=2).save(tmp_path / "log.json")
+    result.save(tmp_path / "log.json")
+    assert bits_of(acuity.load(tmp_path / "log.json")) == bits_of(result)
+
+
 def test_pickled_ranges_merge_into_one_run(pair):
     options = {"features": "psnr=enable_apsnr=true"}
     pieces = [acuity.score(*pair, frames=frames, **options) for frames in ((5, None), (0, 2), (2, 5))]

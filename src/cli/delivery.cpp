@@ -12,13 +12,14 @@ namespace acuity {
 Delivery::Delivery(const Request& request, std::span<const std::string> inputs, Console& console)
     : request_(request), console_(console) {
   if (request.log) {
-    for (const std::optional<std::string>& path : request.log->paths) logs_.emplace_back(path, inputs);
+    const OutputKind kind = request.comparison.as_libvmaf ? OutputKind::libvmaf_log : OutputKind::log;
+    for (const std::optional<std::string>& path : request.log->paths) logs_.emplace_back(path, inputs, kind);
   }
   const ResultRequest& results = request.results;
-  if (results.report) report_.emplace(results.report->path, inputs, "report");
+  if (results.report) report_.emplace(results.report->path, inputs, OutputKind::page);
   standard_output_taken_ = std::ranges::any_of(logs_, &LogFile::is_standard_output) ||
                            (report_ && report_->is_standard_output()) ||
-                           (results.jsonl && LogFile(results.jsonl->path, inputs).is_standard_output());
+                           (results.jsonl && is_standard_output(results.jsonl->path));
 }
 
 Ending Delivery::deliver(std::vector<ReportEntry> entries, const std::string& summary) {

@@ -137,7 +137,7 @@ Ending run_merge_command(Draft& draft, Console& console) {
   place_outputs(draft.request, names);
   Delivery delivery(request, inputs, console);
   if (request.results.jsonl) {
-    LogFile(request.results.jsonl->path, inputs).write([&](const TextSink& sink) {
+    LogFile(request.results.jsonl->path, inputs, OutputKind::log).write([&](const TextSink& sink) {
       write_jsonl(results, sink);
     });
   }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "core/os/file.h"
 #include "input/address.h"
 
 namespace acuity {
@@ -90,8 +91,8 @@ void place_outputs(Request& request, std::span<const std::string> encodes) {
 
   std::set<std::filesystem::path> places;
   for (const std::optional<std::string>& path : paths) {
-    const std::filesystem::path place = place_of(path.value_or("/dev/stdout"));
-    if ((path && place == "/dev/null") || places.insert(place).second) continue;
+    const std::filesystem::path place = place_of(path.value_or(std::string(os::kStandardOutputPath)));
+    if ((path && place == os::kNullDevicePath) || places.insert(place).second) continue;
     throw Error(ErrorKind::usage, fmt::format("two outputs would go to {}",
                                               path ? fmt::format("'{}'", *path) : "standard output"));
   }

@@ -20,6 +20,8 @@ constexpr const char* kModel = R"({"model_dict": {"model_type": "LIBSVMNUSVR", "
   "feature_names": ["psnr_y"],
   "model": "svm_type nu_svr\nkernel_type linear\nnr_class 2\ntotal_sv 1\nrho 0\nSV\n1 1:2 \n"}})";
 
+constexpr const char* kOlderLog = "Frame,psnr_y,\n0,1,\n";
+
 class Command : public testing::Test {
  protected:
   Command() {
@@ -136,7 +138,7 @@ TEST_F(Command, AnInputThatBreaksOffLeavesAnIncompleteLog) {
 }
 
 TEST_F(Command, RefusalsHaveLibvmafsExitCodesAndSpareAnOlderLog) {
-  folder.write("log", "old");
+  folder.write("log", kOlderLog);
   folder.write("empty", "");
   folder.write("header", TestClip{reference.format, 0}.y4m());
   folder.write("tiny", TestClip{{2, 2}}.y4m());
@@ -155,7 +157,7 @@ TEST_F(Command, RefusalsHaveLibvmafsExitCodesAndSpareAnOlderLog) {
   expect_failure(start + "--feature psnr --backend vulkan --device 99", 255, "error: ");
   expect_failure(start + "--feature psnr -d header", 234, "'header' has no frames");
   expect_failure(start + "--feature psnr --frame_skip_ref 5", 234, "'ref' has 4 frames");
-  EXPECT_EQ(folder.read("log"), "old");
+  EXPECT_EQ(folder.read("log"), kOlderLog);
 }
 
 TEST_F(Command, ALogThatCannotBeWrittenIsFoundBeforeReading) {
@@ -168,9 +170,9 @@ TEST_F(Command, ALogThatCannotBeWrittenIsFoundBeforeReading) {
 }
 
 TEST_F(Command, AFailedWriteIsReportedWithTheScores) {
-  folder.write("log", "old");
+  folder.write("log", kOlderLog);
   expect_failure("ulimit -f 1; psnr -r ref -d dis --json -o log", 255, "'log': File too large");
-  EXPECT_EQ(folder.read("log"), "old");
+  EXPECT_EQ(folder.read("log"), kOlderLog);
   EXPECT_THAT(folder.read("err"), HasSubstr("psnr_y: "));
   expect_failure("psnr -r ref -d dis >/dev/full", 255, "No space left");
   expect_failure("acuity -n --feature psnr -r ref -d dis >/dev/full", 255, "No space left");

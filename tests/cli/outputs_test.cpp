@@ -85,5 +85,51 @@ TEST_F(Outputs, TheSecretsOfAnAddressShowNowhere) {
     EXPECT_THAT(text, testing::AllOf(HasSubstr("c.mp4"), testing::Not(HasSubstr("hunter2"))));
 }
 
+TEST_F(Outputs, NoneReplacesAVideo) {
+  const std::string master = folder.read("ref.y4m");
+  ASSERT_EQ(run("score ref.y4m a.y4m --jsonl lines; cp ref.y4m master.y4m").code, 0);
+  // The output's name was forgotten, so that of the master takes its place.
+  for (const char* start : {"score --report", "score -o", "score --jsonl", "score --overwrite --jsonl"})
+    expect_refusal(fmt::format("{} master.y4m a.y4m b.y4m", start), 255, "'master.y4m'");
+  for (const char* start : {"merge -o", "merge --jsonl", "merge --report", "report -o"})
+    expect_refusal(fmt::format("acuity {} master.y4m lines", start), 255, "'master.y4m'");
+  expect_refusal("vmaf -n --feature psnr -r a.y4m -d b.y4m -o master.y4m", 255, "'master.y4m'");
+  expect_refusal("cp b.y4m b.old; score ref.y4m a.y4m b.y4m -o '{name}.old'", 255, "'b.old'");
+  EXPECT_EQ(folder.read("master.y4m"), master);
+  EXPECT_EQ(folder.read("b.old"), folder.read("b.y4m"));
+}
+
+TEST_F(Outputs, ARefusalComesBeforeAnyInputIsOpened) {
+  ASSERT_EQ(run("mkfifo silent").code, 0);  // opening it would never end
+  for (const char* flag : {"--report", "-o", "--jsonl"})
+    expect_refusal(fmt::format("score {} ref.y4m silent b.y4m", flag), 255, "'ref.y4m'");
+}
+
+TEST_F(Outputs, APageNeverReplacesALog) {
+  ASSERT_EQ(run("for e in a b; do score ref.y4m $e.y4m -o $e.json; done").code, 0);
+  const std::string log = folder.read("a.json");
+  for (const char* script : {"acuity report -o a.json b.json", "acuity merge --report a.json b.json",
+                             "score --report a.json ref.y4m b.y4m"}) {
+    expect_refusal(script, 255, "'a.json'");
+  }
+  EXPECT_EQ(folder.read("a.json"), log);
+}
+
+TEST_F(Outputs, ACommandMayRunAgainOverItsOwn) {
+  const Outcome outcome = run(R"(for e in a b; do
+      for format in json xml csv sub; do score ref.y4m $e.y4m -o log.$format; done
+      score ref.y4m $e.y4m --jsonl lines --report run.html
+      score ref.y4m a.y4m b.y4m -o 'ladder.json' --jsonl ladder --report ladder.html
+      acuity merge -q lines -o merged.json --jsonl merged --report merged.html
+      acuity merge -q ladder --jsonl merged_ladder
+      acuity report lines -o saved.html
+      vmaf -nq --feature psnr -r ref.y4m -d $e.y4m -o vmaf.xml
+    done)");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  for (const char* file :
+       {"log.json", "log.xml", "lines", "run.html", "merged.json", "merged", "saved.html", "vmaf.xml"})
+    EXPECT_THAT(folder.read(file), HasSubstr("b.y4m")) << file;
+}
+
 }  // namespace
 }  // namespace acuity::test
