@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/sha256.h"
 #include "input/libav_module.h"
 #include "report/damage_map.h"
 #include "run/identity.h"
@@ -43,19 +44,19 @@ Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each
   lossless = lossless && files[0].size() + files[1].size() <= 2 * bytes_each;
   if (!lossless) files = encode_both(StillFormat::jpeg);
   const auto address = [lossless](const std::string& file) {
-    return fmt::format("\"data:image/{};base64,{}\"", lossless ? "png" : "jpeg", base64(file));
+    return fmt::format("data:image/{};base64,{}", lossless ? "png" : "jpeg", base64(file));
   };
   const DamageMap map = map_damage(format, pair.reference.view()[0], pair.distorted.view()[0]);
-  return object({{"frame", number(pair.frame)},
-                 {"score", number(score)},
-                 {"width", number(format.width)},
-                 {"height", number(format.height)},
-                 {"lossless", flag(lossless)},
-                 {"reference", address(files[0])},
-                 {"encode", address(files[1])},
-                 {"damage", object({{"width", number(map.width)},
-                                    {"height", number(map.height)},
-                                    {"base64", text(base64(map.levels))}})}});
+  return Json::object(
+      {{"frame", pair.frame},
+       {"score", score},
+       {"width", format.width},
+       {"height", format.height},
+       {"lossless", lossless},
+       {"reference", address(files[0])},
+       {"encode", address(files[1])},
+       {"damage",
+        Json::object({{"width", map.width}, {"height", map.height}, {"base64", base64(map.levels)}})}});
 }
 
 }  // namespace

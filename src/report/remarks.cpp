@@ -26,7 +26,8 @@ std::string input_text(const SourceInfo& input, std::int64_t skipped) {
 class FactList {
  public:
   void add(std::string_view label, const std::vector<std::string>& lines) {
-    if (!lines.empty()) facts_.push_back(object({{"label", text(label)}, {"lines", list(lines, text)}}));
+    if (!lines.empty())
+      facts_.push_back(Json::object({{"label", text(label)}, {"lines", list(lines, text)}}));
   }
 
   template <class Items, class Describe>
@@ -36,7 +37,7 @@ class FactList {
     add(label, lines);
   }
 
-  [[nodiscard]] Json json() const { return list(facts_); }
+  [[nodiscard]] Json json() const { return facts_; }
 
  private:
   std::vector<Json> facts_;
@@ -83,7 +84,7 @@ Json notices_of(std::span<const ReportEntry> entries) {
   std::vector<std::string> passes;
   const auto add = [](std::vector<Json>& notices, std::string_view kind, std::string_view label,
                       const std::string& words) {
-    Json notice = object({{"kind", text(kind)}, {"label", text(label)}, {"text", text(words)}});
+    Json notice = Json::object({{"kind", text(kind)}, {"label", text(label)}, {"text", text(words)}});
     if (std::ranges::count(notices, notice) == 0) notices.push_back(std::move(notice));
   };
   for (const ReportEntry& entry : entries) {
@@ -116,7 +117,7 @@ Json notices_of(std::span<const ReportEntry> entries) {
   }
   errors.insert(errors.end(), warnings.begin(), warnings.end());
   if (!passes.empty()) add(errors, "good", "Passed", fmt::format("{}", fmt::join(passes, " \u00b7 ")));
-  return list(errors);
+  return errors;
 }
 
 Json facts_of(const RunResult& result) {

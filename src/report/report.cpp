@@ -68,9 +68,9 @@ Json frame_runs(const ScoreTable& table) {
     const std::int64_t first = table.frame(row);
     const std::int64_t step = row + 1 < table.rows() ? table.frame(row + 1) - first : 1;
     for (count = 1; row + count < table.rows() && table.frame(row + count) == first + count * step;) ++count;
-    runs.push_back(object({{"first", number(first)}, {"step", number(step)}, {"count", number(count)}}));
+    runs.push_back(Json::object({{"first", first}, {"step", step}, {"count", count}}));
   }
-  return list(runs);
+  return runs;
 }
 
 // Neighbours of the worst frame would only show it again.
@@ -92,29 +92,28 @@ Json series_data(const ScoreTable& table, std::size_t column, Better better, dou
     for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(bits >> shift);
   }
   const Pooled pooled = table.metrics()[column].pool.result();
-  return object(
+  return Json::object(
       {{"name", text(statistics.name)},
-       {"mean", number(pooled.mean)},
-       {"harmonicMean", number(pooled.harmonic_mean)},
-       {"min", number(pooled.min)},
-       {"max", number(pooled.max)},
-       {"median", number(statistics.median)},
-       {"stddev", number(statistics.stddev)},
+       {"mean", pooled.mean},
+       {"harmonicMean", pooled.harmonic_mean},
+       {"min", pooled.min},
+       {"max", pooled.max},
+       {"median", statistics.median},
+       {"stddev", statistics.stddev},
        {"percentiles", list(statistics.percentiles,
                             [](const auto& p) {
-                              return list({number(p.first), number(p.second)});
+                              return Json::array({p.first, p.second});
                             })},
        {"worstFrames", list(distinct_worst_frames(table, column, better, request.worst, frame_rate),
                             [](const Stretch& worst) {
-                              return object({{"frame", number(worst.first)}, {"score", number(worst.score)}});
+                              return Json::object({{"frame", worst.first}, {"score", worst.score}});
                             })},
-       {"worstStretches", list(statistics.worst_stretches,
-                               [](const Stretch& worst) {
-                                 return object({{"first", number(worst.first)},
-                                                {"end", number(worst.end)},
-                                                {"mean", number(worst.score)}});
-                               })},
-       {"base64", '"' + base64(bytes) + '"'}});
+       {"worstStretches",
+        list(statistics.worst_stretches,
+             [](const Stretch& worst) {
+               return Json::object({{"first", worst.first}, {"end", worst.end}, {"mean", worst.score}});
+             })},
+       {"base64", base64(bytes)}});
 }
 
 Json encode_data(const ReportEntry& entry, const std::string& name, std::span<const PageMetric> metrics,
@@ -139,20 +138,19 @@ Json encode_data(const ReportEntry& entry, const std::string& name, std::span<co
         picture_bytes);
     picture_metric = metric.name;
   }
-  return object(
-      {{"name", text(name)},
-       {"width", number(run.distorted.format.width)},
-       {"height", number(run.distorted.format.height)},
-       {"bitrate", number(run.distorted.is_decoded() ? run.distorted.bitrate.value_or(0) : 0)},
-       {"frameRate", number(frame_rate)},
-       {"frameRuns", frame_runs(table)},
-       {"faultFrames",
-        list(run.pairing.faults, [](const PairingFault& fault) { return number(fault.reference_frame); })},
-       {"facts", facts_of(result)},
-       {"series", list(series)},
-       {"pictureMetric", text(picture_metric)},
-       {"whyNoPictures", text(pictures.why_none)},
-       {"pictures", list(pictures.frames)}});
+  return Json::object({{"name", text(name)},
+                       {"width", run.distorted.format.width},
+                       {"height", run.distorted.format.height},
+                       {"bitrate", run.distorted.is_decoded() ? run.distorted.bitrate.value_or(0) : 0},
+                       {"frameRate", frame_rate},
+                       {"frameRuns", frame_runs(table)},
+                       {"faultFrames", list(run.pairing.faults,
+                                            [](const PairingFault& fault) { return fault.reference_frame; })},
+                       {"facts", facts_of(result)},
+                       {"series", series},
+                       {"pictureMetric", text(picture_metric)},
+                       {"whyNoPictures", text(pictures.why_none)},
+                       {"pictures", pictures.frames}});
 }
 
 // Without the folders that all have in common.
@@ -196,30 +194,30 @@ Json page_data(std::span<const ReportEntry> all, const ReportOptions& options) {
   const std::string reference = reference_name(entries);
   const std::string count = fmt::format("{} encodes", entries.size());
   const bool single = entries.size() == 1;
-  return object(
-      {{"version", text(version())},
-       {"title", text(single              ? names.front()
-                      : reference.empty() ? count
-                                          : reference)},
-       {"subtitle", text(reference.empty() ? ""
-                         : single          ? "against " + reference
-                                           : count)},
-       {"percentiles", list(options.statistics.percentiles, [](double percent) { return number(percent); })},
-       {"notices", notices_of(all)},
-       {"metrics", list(metrics,
-                        [](const PageMetric& metric) {
-                          return object({{"name", text(metric.name)},
-                                         {"lowerIsBetter", flag(metric.better == Better::lower)},
-                                         {"decimals", number(metric.largest < 2 ? 4 : 2)}});
-                        })},
-       {"encodes", list(encodes)}});
+  return Json::object({{"version", text(version())},
+                       {"title", text(single              ? names.front()
+                                      : reference.empty() ? count
+                                                          : reference)},
+                       {"subtitle", text(reference.empty() ? ""
+                                         : single          ? "against " + reference
+                                                           : count)},
+                       {"percentiles", options.statistics.percentiles},
+                       {"notices", notices_of(all)},
+                       {"metrics", list(metrics,
+                                        [](const PageMetric& metric) {
+                                          return Json::object(
+                                              {{"name", text(metric.name)},
+                                               {"lowerIsBetter", metric.better == Better::lower},
+                                               {"decimals", metric.largest < 2 ? 4 : 2}});
+                                        })},
+                       {"encodes", encodes}});
 }
 
-std::string bytes_of_hex(const std::string& digits) {
-  std::string bytes;
-  for (std::size_t at = 0; at < digits.size(); at += 2)
-    bytes += static_cast<char>(std::stoi(digits.substr(at, 2), nullptr, 16));
-  return bytes;
+// Without '<', it cannot end the script element that it stands in.
+std::string script_text(const Json& data) {
+  std::string text;
+  for (const char letter : data.dump()) letter == '<' ? text += "\\u003c" : text += letter;
+  return text;
 }
 
 }  // namespace
@@ -228,8 +226,8 @@ std::string bytes_of_hex(const std::string& digits) {
 std::string make_report(std::span<const ReportEntry> entries, const ReportOptions& options) {
   const report::PageSource source = report::page_source();
   // The page's policy lets this one script run, and nothing be loaded.
-  static const std::string script_sum = report::base64(report::bytes_of_hex(sha256(source.script)));
-  const std::string data = report::page_data(entries, options);
+  static const std::string script_sum = base64(sha256_bytes(source.script));
+  const std::string data = report::script_text(report::page_data(entries, options));
   std::string page;
   std::string_view rest = source.html;
   using Filling = std::pair<std::string_view, std::string_view>;

@@ -1,1 +1,1 @@
-acuity_add_layer(run acuity_input acuity_logs)
+acuity_add_layer(run acuity_digest acuity_input acuity_logs)

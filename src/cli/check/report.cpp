@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "acuity/version.h"
-#include "logs/escape.h"
+#include "core/text.h"
 
 namespace acuity::check {
 namespace {
@@ -57,37 +58,23 @@ std::string verdict(const Report& report) {
   return text;
 }
 
-template <class Range, class Writer>
-std::string json_list(const Range& items, const Writer& write, std::string_view indent) {
-  std::string text;
-  for (const auto& item : items)
-    text += fmt::format("{}\n{}  {}", text.empty() ? "" : ",", indent, write(item));
-  return text.empty() ? "[]" : fmt::format("[{}\n{}]", text, indent);
-}
-
-std::string metric_json(const MetricResult& metric) {
-  return fmt::format(
-      R"({{"name": {}, "scores": {}, "mismatches": {}, "largest_difference": {}, "repeatable": {}}})",
-      json_string(metric.name), metric.scores, metric.mismatches,
-      std::isfinite(metric.largest_difference) ? fmt::to_string(metric.largest_difference) : "null",
-      metric.repeatable);
-}
-
-std::string device_json(const DeviceResult& device) {
-  return fmt::format(
-      R"({{
-      "backend": "{}",
-      "index": {},
-      "name": {},
-      "software": {},
-      "passed": {},
-      "self_test_ms": {},
-      "failures": {},
-      "metrics": {}
-    }})",
-      to_string(device.info.backend), device.info.index, json_string(device.info.name), device.info.software,
-      device.passed(), device.self_test_ms ? fmt::format("{:.2f}", *device.self_test_ms) : "null",
-      json_list(device.failures, json_string, "      "), json_list(device.metrics, metric_json, "      "));
+nlohmann::ordered_json device_json(const DeviceResult& device) {
+  auto metrics = nlohmann::ordered_json::array();
+  for (const MetricResult& metric : device.metrics) {
+    metrics.push_back({{"name", metric.name},
+                       {"scores", metric.scores},
+                       {"mismatches", metric.mismatches},
+                       {"largest_difference", metric.largest_difference},
+                       {"repeatable", metric.repeatable}});
+  }
+  return {{"backend", to_string(device.info.backend)},
+          {"index", device.info.index},
+          {"name", device.info.name},
+          {"software", device.info.software},
+          {"passed", device.passed()},
+          {"self_test_ms", std::round(device.self_test_ms.value_or(NAN) * 100) / 100},  // null for NaN
+          {"failures", device.failures},
+          {"metrics", metrics}};
 }
 
 }  // namespace
@@ -106,20 +93,12 @@ std::string as_table(const Report& report) {
 }
 
 std::string as_json(const Report& report) {
-  return fmt::format(R"({{
-  "version": {},
-  "passed": {},
-  "runs": {},
-  "cpu": {},
-  "pictures": {},
-  "left_out": {},
-  "devices": {}
-}}
-)",
-                     json_string(version()), report.passed(), report.runs, json_string(report.cpu.name),
-                     json_list(report.pictures, json_string, "  "),
-                     json_list(report.left_out, json_string, "  "),
-                     json_list(report.devices, device_json, "  "));
+  nlohmann::ordered_json json{{"version", version()},        {"passed", report.passed()},
+                              {"runs", report.runs},         {"cpu", report.cpu.name},
+                              {"pictures", report.pictures}, {"left_out", report.left_out}};
+  nlohmann::ordered_json& devices = json["devices"] = nlohmann::ordered_json::array();
+  for (const DeviceResult& device : report.devices) devices.push_back(device_json(device));
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace acuity::check
