@@ -13,9 +13,9 @@ namespace acuity {
 // What the readers throw. Their caller puts the file's name before the reason.
 [[nodiscard]] inline Error malformed_log(const std::string& reason) { return {ErrorKind::input, reason}; }
 
-// UTF-8 without a byte-order mark. Windows PowerShell redirects output as UTF-16, and older editors save in a
-// code page, which is taken for Latin-1.
-[[nodiscard]] std::string to_plain_utf8(std::string bytes);
+// UTF-8 without a byte-order mark, from UTF-8 or from UTF-16 with one, as Windows PowerShell redirects
+// output. Throws malformed_log() for any other encoding.
+[[nodiscard]] std::string to_plain_utf8(std::string_view bytes);
 
 [[nodiscard]] inline bool is_marked_utf16(std::string_view bytes) {
   return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");

@@ -41,7 +41,8 @@ std::string lower_extension(const std::string& path) {
 
 std::vector<RunResult> parse_log(std::string bytes, const std::string& name) {
   try {
-    return parse_text(to_plain_utf8(std::move(bytes)));
+    to_plain_utf8(bytes).swap(bytes);
+    return parse_text(bytes);
   } catch (const Error& error) {
     throw unreadable(name, error.what());
   }

@@ -54,7 +54,9 @@ TEST_F(Reading, TakesLogsAsWindowsSavesThem) {
       EXPECT_EQ(log_text(parsed(variant), format), log_text(parsed(text), format));
     }
   }
-  EXPECT_EQ(parsed("Frame,caf\xE9\n0,1\n").scores.metrics()[0].name, "café");
+  for (const std::string& text :
+       {std::string("Frame,caf\xE9\n0,1\n"), as_utf16("Frame,a\n0,1\n", false).substr(2)})
+    EXPECT_THAT([&] { parsed(text); }, is_refused(ErrorKind::input, "line 1 is neither UTF-8 nor UTF-16"));
 }
 
 TEST_F(Reading, TakesKeysInAnyOrder) {
