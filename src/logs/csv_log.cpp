@@ -20,6 +20,7 @@ std::vector<std::string> split_fields(std::string_view line, char separator) {
   bool in_quotes = false;
   for (std::size_t i = 0; i < line.size(); ++i) {
     if (line[i] == separator && !in_quotes) {
+      check_columns(fields.size() - 1);  // the frame's number is none
       fields.emplace_back();
     } else if (line[i] != '"') {
       fields.back() += line[i];
@@ -40,13 +41,16 @@ bool is_frame_heading(std::string field) {
 
 class CsvReader {
  public:
-  void read_line(std::string_view line) {
+  // `unended`: no line break follows it, as when a file is cut.
+  void read_line(std::string_view line, bool unended) {
     if (headings_.empty()) return look_for_headings(line);
     const std::vector<std::string> fields = split_fields(line, separator_);
+    if (unended && line.starts_with('#') && kIncompleteMark.starts_with(line)) throw cut_line();
     if (fields[0].starts_with(kIncompleteMark)) {
       result_.failure = trimmed(line.substr(line.find(':') + 1));
     } else if (!fields[0].starts_with('#') && !std::ranges::all_of(fields, &std::string::empty)) {
       read_row(fields);
+      check_row_end(fields, unended);
     }
   }
 
@@ -105,6 +109,18 @@ class CsvReader {
     }
   }
 
+  // Editors may leave the last line break out too. A row is whole if it ends as the headings do, with a
+  // separator, or else if its last number is no shorter after the point than all those above it.
+  void check_row_end(const std::vector<std::string>& fields, bool unended) {
+    const std::string& last = fields.back();
+    const std::size_t decimals = last.size() - std::min(last.size(), last.find_last_of(".,"));
+    const bool shorter = fewest_decimals_ && decimals < *fewest_decimals_;
+    if (unended && (ends_with_separator_ ? fields.size() <= headings_.size() : shorter)) throw cut_line();
+    fewest_decimals_ = std::min(decimals, fewest_decimals_.value_or(decimals));
+  }
+
+  static Error cut_line() { return malformed_log("the file is cut off inside this line"); }
+
   // A column without any number is somebody's notes. In a column of scores, text is a mistake.
   void read_cell(const std::string& heading, const std::string& field) {
     const std::optional<double> score = decimal_in(field);
@@ -134,6 +150,7 @@ class CsvReader {
   bool ends_with_separator_ = false;
   std::vector<std::string> headings_;
   std::size_t frame_field_ = 0;
+  std::optional<std::size_t> fewest_decimals_;
   std::map<std::string, std::pair<std::string, bool>>
       first_cells_;  // by heading: the text, and if it is a number
   ScoreCollector scores_;
@@ -163,7 +180,9 @@ RunResult read_csv_log(std::string_view text) {
   CsvReader reader;
   for (std::int64_t number = 1; !text.empty(); ++number) {
     try {
-      reader.read_line(take_line(text));
+      const std::size_t left = text.size();
+      const std::string_view line = take_line(text);
+      reader.read_line(line, line.size() == left);
     } catch (const Error& error) {
       throw malformed_log(fmt::format("line {}: {}", number, error.what()));
     }

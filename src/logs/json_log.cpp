@@ -176,7 +176,8 @@ void collect_json_frame(const LogNode& frame, ScoreCollector& scores) {
 RunResult read_json_log(std::string_view text) {
   for (std::string mended;; text = mended = mend_json(text)) {
     ScoreCollector scores;
-    TreeBuilder tree([&](std::string_view, const LogNode& frame) { collect_json_frame(frame, scores); });
+    TreeBuilder tree(TreeBuilder::room_for(text),
+                     [&](std::string_view, const LogNode& frame) { collect_json_frame(frame, scores); });
     if (const std::optional<std::string> problem = parse_json(text, tree)) {
       if (mended.empty()) continue;
       throw malformed_log(*problem);

@@ -12,6 +12,7 @@ namespace acuity {
 namespace {
 
 constexpr int kMostEncodes = 4096;
+constexpr std::size_t kMostLadderColumns = 1 << 17;
 
 class JsonlReader {
  public:
@@ -26,6 +27,7 @@ class JsonlReader {
     if (encode.ended || encode.started == (type == "start")) {
       throw malformed_log(fmt::format("a line of type '{}' is out of place", type));
     }
+    columns_ -= encode.scores.columns();
     if (type == "frame") {
       collect_json_frame(line, encode.scores);
     } else {
@@ -39,6 +41,8 @@ class JsonlReader {
       encode.result.fps = line["fps"].number();
       read_aggregates(line, encode.result);
     }
+    if ((columns_ += encode.scores.columns()) > kMostLadderColumns)
+      throw malformed_log(fmt::format("its encodes have more than {} columns together", kMostLadderColumns));
     read_sums(line, encode.result.aggregate_sums);
   }
 
@@ -64,6 +68,7 @@ class JsonlReader {
     bool ended = false;
   };
   std::deque<Encode> encodes_;
+  std::size_t columns_ = 0;
 };
 
 }  // namespace
@@ -154,19 +159,26 @@ void write_jsonl(std::span<const RunResult> results, const TextSink& sink) {
 
 bool is_jsonl(std::string_view text) {
   const std::string_view line = take_line(text);
-  TreeBuilder tree;
-  return line.starts_with('{') && line.find("\"start\"") != std::string_view::npos &&
-         !parse_json(line, tree) && tree.root()["type"].text() == "start";
+  try {
+    // With a frame first, it has lost its start.
+    TreeBuilder tree;
+    if (line.find("\"encode\"") == std::string_view::npos || parse_json(line, tree)) return false;
+    return tree.root()["type"].text() == "start" || tree.root()["type"].text() == "frame";
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 std::vector<RunResult> read_jsonl_log(std::string_view text) {
   JsonlReader reader;
+  std::size_t room = TreeBuilder::room_for(text);
   for (std::int64_t number = 1; !text.empty(); ++number) {
     const std::string_view line = trimmed(take_line(text));
     if (line.empty()) continue;
     try {
-      if (TreeBuilder tree; !parse_json(line, tree)) {
+      if (TreeBuilder tree(room); !parse_json(line, tree)) {
         reader.read_line(tree.root());
+        if (tree.root()["type"].text() != "frame") room = tree.room();
         continue;
       }
     } catch (const Error& error) {

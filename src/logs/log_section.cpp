@@ -52,8 +52,11 @@ void read_rows(const std::vector<LogNode>& lists, Take take) {
   for (const LogNode& list : lists) {
     const std::string lines = list.text();
     for (std::string_view rest = lines; !rest.empty(); words.clear()) {
-      for (auto row = trimmed(take_line(rest)); !row.empty(); row = trimmed(row.substr(words.back().size())))
+      for (auto row = trimmed(take_line(rest)); !row.empty();
+           row = trimmed(row.substr(words.back().size()))) {
+        check_columns(words.size());
         words.push_back(row.substr(0, row.find(' ')));
+      }
       take(words, list);
     }
   }
@@ -83,6 +86,28 @@ void restore_bits(const LogNode& piece, RunResult& result) {
     throw malformed_log(fmt::format("it has {} frames, but was written with {}", shown.rows(), rows));
   result.rounded = exact.rows() < rows;
   if (!result.rounded) result.scores = std::move(exact);
+}
+
+// How many frames of its range may have no score. A run that follows time stamps or faults leaves gaps, and
+// their count is sure only in the log of a complete run of every frame.
+std::int64_t explained_gaps(const RunDescription& run, bool complete) {
+  const bool leaves_gaps = run.pairing.by_time || run.pairing.align == Align::follow;
+  return leaves_gaps && (!complete || run.subsample > 1) ? kMostFrames : run.pairing.unpaired_frames;
+}
+
+void check_no_frames_lost(const ScoreTable& table, const RunDescription& run, bool complete) {
+  const auto steps_before = [&run](std::int64_t frame) {
+    return (frame + run.subsample - 1) / run.subsample;
+  };
+  const std::int64_t first = steps_before(run.range.first);
+  const std::int64_t lost =
+      steps_before(run.range.end) - first - table.rows() - explained_gaps(run, complete);
+  if (lost <= 0 || table.metrics().empty()) return;
+  std::int64_t row = 0;
+  while (row < table.rows() && table.frame(row) == (first + row) * run.subsample) ++row;
+  throw malformed_log(
+      fmt::format("it lacks {} of the frames {}:{} that its run scored; its first gap is at frame {}", lost,
+                  run.range.first, run.range.end, (first + row) * run.subsample));
 }
 
 }  // namespace
@@ -142,6 +167,7 @@ std::vector<std::string> read_columns(const LogNode& parent, RunResult& result) 
   Archive log(parent);
   std::vector<std::string> names;
   describe_columns(log, names, result.aggregate_sums.metric);
+  check_columns(names.size());
   return names;
 }
 
@@ -164,6 +190,7 @@ void read_sums(const LogNode& parent, AggregateSums& sums) {
 void read_aggregates(const LogNode& parent, RunResult& result) {
   for (const auto& [name, value] : parent["aggregate_metrics"].members())
     result.aggregates.push_back({std::string(name), value.number()});
+  check_columns(result.aggregates.size());
 }
 
 RunResult read_whole_log(const LogNode& root, ScoreCollector& scores) {
@@ -182,6 +209,8 @@ RunResult read_whole_log(const LogNode& root, ScoreCollector& scores) {
   if (piece) restore_bits(piece, result);
   read_sums(piece, result.aggregate_sums);
   check_range(result);
+  if (result.description && result.scores.metrics().empty() && !root["pooled_metrics"].members().empty())
+    throw malformed_log("it has pooled scores, but lacks their frames");
   return result;
 }
 
@@ -199,6 +228,7 @@ void check_range(const RunResult& result) {
     check(sums.frame(0));
     check(sums.frame(sums.rows() - 1));
   }
+  check_no_frames_lost(result.scores, *result.description, !result.failure);
 }
 
 }  // namespace acuity

@@ -31,7 +31,7 @@ void read_aggregates(const LogNode& parent, RunResult& result);
 // What remains of a JSON or XML log once its frames are collected.
 [[nodiscard]] RunResult read_whole_log(const LogNode& root, ScoreCollector& scores);
 
-// Throws malformed_log() if the result has scores or sums outside the range that it claims.
+// Throws malformed_log() if the result lacks frames of the range that it claims, or has any outside it.
 void check_range(const RunResult& result);
 
 }  // namespace acuity

@@ -76,7 +76,7 @@ Error LogNode::refusal(std::string_view wanted) const {
 void TreeBuilder::open(std::string key, bool is_list) {
   constexpr std::size_t kDeepestNesting = 32;
   if (open_.size() > kDeepestNesting) throw malformed_log("it is nested too deeply");
-  open_.push_back({is_open() && open_.back().is_list ? open_.back().key : std::move(key), is_list});
+  open_.push_back({is_open() && open_.back().is_list ? open_.back().key : std::move(key), is_list, room_});
 }
 
 void TreeBuilder::add(std::string key, LogTree value) {
@@ -84,13 +84,14 @@ void TreeBuilder::add(std::string key, LogTree value) {
     root_ = std::move(value);
     return;
   }
-  auto& [parent, is_list, members] = open_.back();
+  auto& [parent, is_list, room_before, members] = open_.back();
   if (is_list) key = parent;
-  if (take_frame_ && open_.size() == 2 && parent == "frames") return take_frame_(key, LogNode(value, key));
+  if (is_in_frames()) return take_frame_(key, LogNode(value, key));
   const bool is_row = value.is_string() && (key == "rows" || key == "row" || key == "sums" || key == "sum");
   if (is_row && !members.empty() && members.back().first == key && members.back().second.is_string()) {
     (members.back().second.get_ref<std::string&>() += '\n') += value.get_ref<std::string&>();
   } else {
+    if (room_-- == 0) throw malformed_log("it has more than a million values outside its frames");
     members.emplace_back(std::move(key), std::move(value));
   }
 }
@@ -107,6 +108,7 @@ void TreeBuilder::close(std::string_view text) {
     tree = LogTree::object_t(std::make_move_iterator(level.members.begin()),
                              std::make_move_iterator(level.members.end()));
   }
+  if (is_in_frames()) room_ = level.room_before;
   add(std::move(level.key), std::move(tree));
 }
 

@@ -43,7 +43,10 @@ class LogNode {
 class TreeBuilder {
  public:
   using FrameTaker = std::function<void(std::string_view key, const LogNode& frame)>;
-  explicit TreeBuilder(FrameTaker take_frame = {}) : take_frame_(std::move(take_frame)) {}
+  // How many values a log may have outside its frames and rows. Each takes up to 150 bytes of memory.
+  [[nodiscard]] static std::size_t room_for(std::string_view log) { return 1'000'000 + log.size() / 100; }
+  explicit TreeBuilder(std::size_t room = room_for(""), FrameTaker take_frame = {})
+      : room_(room), take_frame_(std::move(take_frame)) {}
 
   // The items of a list take its key.
   void open(std::string key, bool is_list);
@@ -51,15 +54,22 @@ class TreeBuilder {
   // `text` becomes the value of a part that has no members.
   void close(std::string_view text = {});
   [[nodiscard]] bool is_open() const { return !open_.empty(); }
+  [[nodiscard]] std::size_t room() const { return room_; }
   [[nodiscard]] LogNode root() const { return LogNode(root_); }
 
  private:
   struct Level {
     std::string key;
     bool is_list;
+    std::size_t room_before;
     std::vector<std::pair<std::string, LogTree>> members;  // a LogTree would search them for each new key
   };
 
+  [[nodiscard]] bool is_in_frames() const {
+    return take_frame_ && open_.size() == 2 && open_.back().key == "frames";
+  }
+
+  std::size_t room_;
   FrameTaker take_frame_;
   std::vector<Level> open_;
   LogTree root_;

@@ -13,6 +13,8 @@
 namespace acuity {
 namespace {
 
+constexpr std::int64_t kMostLogBytes = std::int64_t{1} << 31;
+
 Error unreadable(const std::string& name, std::string_view reason) {
   return {ErrorKind::input, fmt::format("cannot read {} as a log: {}", name, reason)};
 }
@@ -58,18 +60,21 @@ std::string read_whole_file(const std::optional<std::string>& path) {
   try {
     const os::File file = path ? os::File(*path, os::File::Access::read) : os::File::standard_input();
     action = "read";
+    const std::int64_t size = file.status().size;
     std::string bytes;
     std::string piece(1 << 16, '\0');
     const auto part = std::as_writable_bytes(std::span(piece));
     for (std::optional<std::size_t> count; (count = file.read({&part, 1}, std::nullopt)) != 0;) {
       const bool was_short = bytes.size() < piece.size();
       bytes.append(piece, 0, count.value_or(0));
+      if (std::max<std::int64_t>(std::ssize(bytes), size) > kMostLogBytes)
+        throw unreadable(name, "it is larger than 2 GiB");
       if (!was_short) continue;
       // A video given by mistake must not fill the memory.
       const bool is_long = bytes.size() >= piece.size();
       if (bytes.starts_with("YUV4MPEG") || (is_long && !looks_like_text(bytes) && !is_marked_utf16(bytes)))
         throw unreadable(name, "it is not text");
-      if (is_long) bytes.reserve(static_cast<std::size_t>(file.status().size));
+      if (is_long) bytes.reserve(static_cast<std::size_t>(size));
     }
     return bytes;
   } catch (const std::system_error& error) {

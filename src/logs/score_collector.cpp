@@ -10,6 +10,11 @@
 
 namespace acuity {
 
+void check_columns(std::size_t count) {
+  constexpr std::size_t kMostColumns = 4096;
+  if (count > kMostColumns) throw malformed_log(fmt::format("it has more than {} columns", kMostColumns));
+}
+
 std::int64_t to_frame_number(double number) {
   if (!(number >= 0 && number <= static_cast<double>(kMostFrames)) || number != std::trunc(number)) {
     throw malformed_log(fmt::format("{} is no frame number", number));
@@ -23,6 +28,7 @@ std::size_t ScoreCollector::column_of(std::string_view metric) {
   if (likely < names_.size() && names_[likely] == metric) return likely;
   const auto [entry, added] = columns_.emplace(metric, names_.size());
   if (added) names_.emplace_back(metric);
+  check_columns(names_.size());
   return entry->second;
 }
 
@@ -33,6 +39,14 @@ void ScoreCollector::rename(const std::string& from, const std::string& to) {
   columns_.erase(entry);
 }
 
+void ScoreCollector::start_frame(std::int64_t frame) {
+  // Frames are distinct, so there cannot be more of them than numbers up to the highest. That keeps a short
+  // row from standing millions of times.
+  highest_frame_ = std::max(highest_frame_, frame);
+  rows_.push_back({frame, cells_.size()});
+  if (std::ssize(rows_) > highest_frame_ + 1) (void)table();  // which names the frame that stands twice
+}
+
 void ScoreCollector::add(std::string_view metric, double score) {
   // A NaN's payload could be mistaken for kNoScore.
   cells_.emplace_back(column_of(metric), std::isnan(score) ? std::copysign(double{NAN}, score) : score);
@@ -40,7 +54,7 @@ void ScoreCollector::add(std::string_view metric, double score) {
 
 ScoreTable ScoreCollector::table(const std::vector<std::string>& order) const {
   // Otherwise a small file whose frames each name other metrics would need a huge table.
-  if (rows_.size() * names_.size() > 64 * cells_.size() + (1 << 16)) {
+  if (rows_.size() * names_.size() > 4 * cells_.size() + (1 << 23)) {
     throw malformed_log("its frames have hardly any metrics in common");
   }
   std::vector<std::string> names;

@@ -14,6 +14,9 @@ namespace acuity {
 // Above any clip's length, and far enough from overflow for sums of frame numbers.
 inline constexpr std::int64_t kMostFrames = std::int64_t{1} << 40;
 
+// Throws malformed_log() for more than 4096 scores in a frame.
+void check_columns(std::size_t count);
+
 // Throws malformed_log() unless it is a whole number from 0 to kMostFrames.
 [[nodiscard]] std::int64_t to_frame_number(double number);
 
@@ -26,7 +29,8 @@ class ScoreCollector {
   // Does nothing unless there is a metric `from` and none `to`.
   void rename(const std::string& from, const std::string& to);
 
-  void start_frame(std::int64_t frame) { rows_.push_back({frame, cells_.size()}); }
+  [[nodiscard]] std::size_t columns() const { return names_.size(); }
+  void start_frame(std::int64_t frame);
   [[nodiscard]] bool has_frames() const { return !rows_.empty(); }
   // To the frame that was started last.
   void add(std::string_view metric, double score);
@@ -43,6 +47,7 @@ class ScoreCollector {
   std::vector<std::string> names_;
   std::map<std::string, std::size_t, std::less<>> columns_;
   std::vector<Row> rows_;
+  std::int64_t highest_frame_ = 0;
   std::vector<std::pair<std::size_t, double>> cells_;  // column and score
 };
 

@@ -48,6 +48,9 @@ void print_xml(LogWriter& out, std::string_view name, const LogTree& tree, const
 
 class XmlReader {
  public:
+  explicit XmlReader(std::size_t room)
+      : tree_(room, [this](std::string_view element, const LogNode& frame) { collect(element, frame); }) {}
+
   RunResult read(std::string_view text) {
     // The text is UTF-8 by now, whatever its declaration says.
     const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate("UTF-8"),
@@ -60,8 +63,11 @@ class XmlReader {
     XML_SetCharacterDataHandler(parser_, guarded<&XmlReader::append, const char*, int>);
     XML_SetStartDoctypeDeclHandler(
         parser_, guarded<&XmlReader::refuse_doctype, const char*, const char*, const char*, int>);
-    while (!text.empty()) {
-      const std::string_view piece = text.substr(0, 1 << 20);
+    constexpr XML_Index kPieceBytes = 1 << 20;
+    for (XML_Index fed = 0; !text.empty(); fed += kPieceBytes) {
+      // The parser holds a tag whole, with all its attributes.
+      if (fed - last_event_ > kPieceBytes) throw malformed_log("it has a tag or comment of more than 1 MiB");
+      const std::string_view piece = text.substr(0, kPieceBytes);
       text.remove_prefix(piece.size());
       if (XML_Parse(parser_, piece.data(), static_cast<int>(piece.size()), text.empty()) == XML_STATUS_OK)
         continue;
@@ -80,6 +86,7 @@ class XmlReader {
   template <auto handler, class... Arguments>
   static void guarded(void* data, Arguments... arguments) {
     auto& reader = *static_cast<XmlReader*>(data);
+    reader.last_event_ = XML_GetCurrentByteIndex(reader.parser_) + XML_GetCurrentByteCount(reader.parser_);
     try {
       if (!reader.failure_) (reader.*handler)(arguments...);
     } catch (...) {
@@ -131,10 +138,11 @@ class XmlReader {
   }
 
   XML_Parser parser_ = nullptr;
+  XML_Index last_event_ = 0;  // where it ended
   std::exception_ptr failure_;
   std::string text_;  // since the last tag
   ScoreCollector scores_;
-  TreeBuilder tree_{[this](std::string_view element, const LogNode& frame) { collect(element, frame); }};
+  TreeBuilder tree_;
 };
 
 }  // namespace
@@ -166,6 +174,6 @@ void write_xml_log(LogWriter& out) {
   out.print("</VMAF>\n");
 }
 
-RunResult read_xml_log(std::string_view text) { return XmlReader().read(text); }
+RunResult read_xml_log(std::string_view text) { return XmlReader(TreeBuilder::room_for(text)).read(text); }
 
 }  // namespace acuity

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "results/pairing_text.h"
 
@@ -82,10 +84,15 @@ Json notices_of(std::span<const ReportEntry> entries) {
   std::vector<Json> errors;
   std::vector<Json> warnings;
   std::vector<std::string> passes;
-  const auto add = [](std::vector<Json>& notices, std::string_view kind, std::string_view label,
-                      const std::string& words) {
-    Json notice = Json::object({{"kind", text(kind)}, {"label", text(label)}, {"text", text(words)}});
-    if (std::ranges::count(notices, notice) == 0) notices.push_back(std::move(notice));
+  std::set<std::pair<std::string_view, std::string>> said;
+  std::map<std::string_view, std::set<const ReportEntry*>> warned;
+  for (const ReportEntry& entry : entries) {
+    for (const std::string& warning : entry.result->warnings) warned[warning].insert(&entry);
+  }
+  const auto add = [&said](std::vector<Json>& notices, std::string_view kind, std::string_view label,
+                           const std::string& words) {
+    if (said.emplace(label, words).second)
+      notices.push_back({{"kind", kind}, {"label", label}, {"text", text(words)}});
   };
   for (const ReportEntry& entry : entries) {
     const RunResult& result = *entry.result;
@@ -103,9 +110,7 @@ Json notices_of(std::span<const ReportEntry> entries) {
                      : add(errors, "error", "Check failed", named(verdict.text));
     }
     for (const std::string& warning : result.warnings) {
-      const bool shared = std::ranges::all_of(entries, [&](const ReportEntry& other) {
-        return std::ranges::count(other.result->warnings, warning) > 0;
-      });
+      const bool shared = warned[warning].size() == entries.size();
       add(warnings, "warning", "Warning", shared ? warning : named(warning));
     }
     for (const ScoreTable::Metric& metric : result.scores.metrics()) {

@@ -74,6 +74,80 @@ TEST_F(Reading, TakesKeysInAnyOrder) {
   EXPECT_EQ(numbers_of(saved("whole.xml")), numbers_of(run()));
 }
 
+TEST_F(Reading, RefusesALogThatLostFrames) {
+  for (const int subsample : {1, 2}) {
+    request.settings.subsample = subsample;
+    const RunResult result = run();
+    const std::string lines = log_text(result, std::nullopt);
+    const std::string killed = lines.substr(0, lines.find(R"({"type": "end")"));
+    EXPECT_EQ(parsed(killed).scores.rows(), 6 / subsample);
+    for (const int frame : {0, 2, 6 - subsample}) {
+      const auto refused_without = [frame](std::string text, const std::string& from, const char* to) {
+        const std::size_t at = text.find(from);
+        text.erase(at, text.find(to, at + 1) - at);
+        EXPECT_THAT([&] { parsed(text); },
+                    is_refused(ErrorKind::input, fmt::format("its first gap is at frame {}", frame)));
+      };
+      const std::string line = fmt::format(R"({{"type": "frame", "encode": 0, "frameNum": {})", frame);
+      refused_without(lines, line, "\n");
+      refused_without(log_text(result, LogFormat::xml), fmt::format("<frame frameNum=\"{}", frame), "\n");
+      if (frame + subsample == 6) continue;
+      refused_without(killed, line, "\n");
+      refused_without(log_text(result, LogFormat::json),
+                      fmt::format("\n    {{\n      \"frameNum\": {}", frame), "\n    {");
+    }
+    EXPECT_THAT([&] { parsed(lines.substr(lines.find('\n'))); },
+                is_refused(ErrorKind::input, "out of place"));
+  }
+}
+
+TEST_F(Reading, TakesTheGapsThatPairingLeft) {
+  RunResult result = run();
+  RunDescription description = result.description.value_or(RunDescription());
+  description.pairing = {.by_time = true, .unpaired_frames = 3};
+  result = result_with("a", {1, 2, 3}, 2);
+  result.format = reference.format;
+  result.description = description;
+  const std::string lines = log_text(result, std::nullopt);
+  EXPECT_EQ(parsed(lines).scores.rows(), 3);
+  const std::string uncounted = replaced(lines, "\"unpaired_frames\": 3", "\"unpaired_frames\": 0");
+  EXPECT_THAT([&] { parsed(uncounted); }, is_refused(ErrorKind::input, "it lacks 3 of the frames 0:6"));
+  EXPECT_EQ(parsed(uncounted.substr(0, uncounted.find(R"({"type": "end")"))).scores.rows(), 3);
+}
+
+TEST(ForeignLogs, ACsvCutInsideItsLastLineIsRefused) {
+  for (const std::string_view text :
+       {"Frame,a,b,\n0,1.25,2.25,\n1,3.25,4.25,", "Frame;a;b\n0;1,25;2,25\n1;3,25;4,25",
+        "Frame,a,\n0,1,\n1,1,\n# incomplete: ?"}) {
+    EXPECT_EQ(parsed(std::string(text)).scores.rows(), 2);
+    for (std::size_t size = text.rfind('\n') + 2; size < text.size() - (text.ends_with('?') ? 1 : 0); ++size)
+      EXPECT_THROW(parsed(std::string(text.substr(0, size))), Error) << text.substr(0, size);
+  }
+}
+
+TEST(ForeignLogs, AreRefusedPastTheLimits) {
+  const auto repeated = [](std::string_view part, int count) {
+    std::string text;
+    for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(part), i);
+    return text;
+  };
+  const std::string zeros = '[' + repeated("0,", 1'100'000) + "0]";
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {zeros, "4096 columns"},
+           {R"({"frames": [], "a": )" + zeros + '}', "a million values"},
+           {"{\"type\": \"start\", \"encode\": 0, \"format_version\": 1}\n" + zeros, "a million values"},
+           {"<VMAF><frames/><a " + repeated("a{}='' ", 400'000) + "/></VMAF>", "more than 1 MiB"},
+           {R"({"frames": [{"frameNum": 0, "metrics": {)" + repeated("\"{}\": 0,", 4096) + R"("a": 0}}]})",
+            "4096 columns"},
+           {"Frame,a\n" + repeated("0,0\n", 1000), "line 3: it has frame 0 twice"}}) {
+    const std::string& bytes = text;
+    EXPECT_THAT([&] { parsed(bytes); }, is_refused(ErrorKind::input, cause));
+  }
+  const ScratchFolder folder;
+  std::filesystem::resize_file(folder.write("log", "{"), (std::uintmax_t{1} << 31) + 1);
+  EXPECT_THAT([&] { (void)read_log(folder.path("log")); }, is_refused(ErrorKind::input, "larger than 2 GiB"));
+}
+
 TEST(ForeignLogs, ComeInManyForms) {
   const std::string expected = "Frame,a,b,\n0,1.5,nan,\n2,-3,inf,\n";
   for (
