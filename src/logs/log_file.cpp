@@ -25,10 +25,10 @@ bool is_standard_output(const std::optional<std::string>& path) {
   }
 }
 
-LogFile::LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs,
-                 std::string_view noun, std::optional<OutputKind> kind)
+LogFile::LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs, OutputKind kind)
     : kind_(kind),
-      name_(path ? fmt::format("the {} '{}'", noun, *path) : fmt::format("the {} to standard output", noun)) {
+      name_(fmt::format("the {} {}", kind == OutputKind::page ? "report" : "log",
+                        path ? "'" + *path + "'" : "to standard output")) {
   writing(name_, [&] {
     choose_way(path, inputs);
     check_contents();
@@ -67,8 +67,8 @@ void LogFile::choose_way(const std::optional<std::string>& path, std::span<const
 }
 
 void LogFile::check_contents() const {
-  if (way_ == Way::standard_output || !kind_) return;
-  if (const std::optional<std::string> reason = reason_to_keep(path_, *kind_)) throw refusal(*reason);
+  if (way_ == Way::standard_output) return;
+  if (const std::optional<std::string> reason = reason_to_keep(path_, kind_)) throw refusal(*reason);
 }
 
 os::File LogFile::write_and_keep(const Content& content) const {

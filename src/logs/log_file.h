@@ -23,11 +23,7 @@ class LogFile {
 
   // Checks that the file can be written, is none of `inputs`, and holds nothing that `kind` may not replace.
   // It changes nothing. No path means standard output.
-  LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs, OutputKind kind)
-      : LogFile(path, inputs, kind == OutputKind::page ? "report" : "log", kind) {}
-  // Without a kind it replaces anything. Messages call it `noun`.
-  LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs,
-          std::string_view noun = "log", std::optional<OutputKind> kind = std::nullopt);
+  LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs, OutputKind kind);
 
   [[nodiscard]] bool is_standard_output() const { return way_ == Way::standard_output; }
 
@@ -45,7 +41,7 @@ class LogFile {
   [[nodiscard]] Error refusal(std::string_view reason) const;
 
   Way way_ = Way::standard_output;
-  std::optional<OutputKind> kind_;
+  OutputKind kind_;
   std::string name_;
   std::filesystem::path path_;
 };
