@@ -66,6 +66,12 @@ TEST_F(Damage, AMissingSegmentEndsAPlaylistThere) {
   std::filesystem::remove(folder.path("a2.ts"));
   expect_damage("a.m3u8", whole, 24);
   EXPECT_THAT(read("a.m3u8").failure, HasSubstr("a2.ts"));
+  // FFmpeg does not even try a segment with a protocol that HLS does not use.
+  std::string text = folder.read("a.m3u8");
+  folder.write("late.m3u8", text.replace(text.find("a2.ts"), 5, "cache:" + folder.path("a3.ts")));
+  EXPECT_THAT(read("late.m3u8").failure, HasSubstr("is damaged"));
+  folder.write("first.m3u8", text.replace(text.find("a0.ts"), 5, "cache:" + folder.path("a0.ts")));
+  EXPECT_THAT(read("first.m3u8").failure, HasSubstr("--allow_protocols"));
 }
 
 TEST_F(Damage, ARecordingThatStartsBetweenKeyFramesCountsFromItsFirstWholePicture) {

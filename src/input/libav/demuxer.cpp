@@ -13,6 +13,8 @@ namespace acuity::libav {
 namespace {
 
 constexpr int kBufferBytes = 1 << 16;
+constexpr std::string_view kSegmentAdvice =
+    "; a segment must be a video file, and needs --allow_protocols unless it is local";
 
 }  // namespace
 
@@ -61,6 +63,7 @@ void Demuxer::open_context() {
   av_dict_free(&options);
   if (code < 0) {
     std::string reason = read_failure_.empty() ? messages_.explain(code) : read_failure_;
+    if (reason.starts_with("Error when loading first segment")) reason += kSegmentAdvice;
     if (reason.starts_with("Format not on whitelist")) {
       reason =
           "it is or names a list of other files, which is read only under its own extension, and a concat "
@@ -69,6 +72,11 @@ void Demuxer::open_context() {
     throw Error(ErrorKind::input, fmt::format("cannot read {}: {}", origin_.name, reason));
   }
   context_.reset(context);
+  // FFmpeg has passed over a first segment that it would not even try.
+  if (const std::string damage = messages_.damage(); context->iformat->name == std::string_view("hls") &&
+                                                     read_failure_.empty() &&
+                                                     damage.starts_with("Failed to open segment"))
+    throw Error(ErrorKind::input, fmt::format("cannot read {}: {}{}", origin_.name, damage, kSegmentAdvice));
 }
 
 // FFmpeg passes over a segment that it cannot open. Here none opens after it, so the stream ends there.
@@ -103,7 +111,8 @@ Owned<AVPacket> Demuxer::read() {
       break;
     }
     if (packet->stream_index != stream().index) continue;
-    damage_ = messages_.damage();
+    // After a failed read the stream ends by itself, and what is buffered is sound.
+    if (read_failure_.empty()) damage_ = messages_.damage();
     if (damage_.empty()) damage_ = damage_in(*packet);
     if (damage_.empty()) return packet;
   }

@@ -42,10 +42,11 @@ void add_error(Messages& messages, bool about_data, const char* pattern, va_list
 }
 
 void on_message(void* context, int level, const char* pattern, va_list arguments) {
-  // Two kinds of damage are told below the level of errors. The flag that concealment sets on a picture is
+  // Three kinds of damage are told below the level of errors. The flag that concealment sets on a picture is
   // lost where another thread has already taken that picture for output.
   const std::string_view form = pattern;
-  const bool error = level <= AV_LOG_ERROR || form.starts_with("concealing ");
+  const bool error =
+      level <= AV_LOG_ERROR || form.starts_with("concealing ") || form.starts_with("Failed to open segment");
   if (context == nullptr || (!error && !form.starts_with("Frame num gap"))) return;
   const AVClass* const kind = *static_cast<const AVClass**>(context);
   if (kind == avcodec_get_class()) {

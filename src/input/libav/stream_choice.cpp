@@ -63,6 +63,7 @@ void keep_best(std::vector<Candidate>& candidates, const Rank& rank) {
 
 std::string list_streams(const std::vector<Candidate>& candidates) {
   std::vector<std::string> items;
+  items.reserve(candidates.size());
   for (const auto& [stream, number, seconds] : candidates) {
     items.push_back(fmt::format("{} ({} {}x{}{})", number, avcodec_get_name(stream->codecpar->codec_id),
                                 stream->codecpar->width, stream->codecpar->height,
