@@ -60,6 +60,13 @@ TEST_F(Damage, AnMp4ThatEndsBeforeItsIndexDoesIsSeen) {
   }
 }
 
+TEST_F(Damage, AFragmentedMp4ThatEndsInAFragmentsHeaderIsSeen) {
+  ffmpeg(fmt::format("-i ref {} -movflags frag_keyframe+empty_moov a.mp4", kPlainH264));
+  const std::string bytes = folder.read("a.mp4");
+  folder.write("bad", bytes.substr(0, bytes.rfind("moof") + 20));
+  expect_damage("bad", pictures("a.mp4"), 48);
+}
+
 TEST_F(Damage, AMissingSegmentEndsAPlaylistThere) {
   ffmpeg(fmt::format("-i ref {} -hls_time 0.4 -hls_list_size 0 a.m3u8", kPlainH264));
   const std::vector<std::size_t> whole = pictures("a.m3u8");

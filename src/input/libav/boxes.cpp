@@ -68,6 +68,23 @@ std::int64_t Box::number() const {
   return static_cast<std::int64_t>(std::min(big_endian(bytes(8)), std::uint64_t{1} << 31));
 }
 
+bool ends_inside_fragment(InputFile& file) {
+  const std::int64_t end = file.size().value_or(0);
+  bool fragmented = false;
+  for (std::int64_t at = 0; end - at >= 8;) {
+    const std::string header = bytes_at(file, at, 16);
+    if (header.size() < 8) break;
+    const std::string type = header.substr(4, 4);
+    std::uint64_t size = big_endian(header.substr(0, 4));
+    if (size == 1) size = big_endian(header.substr(8));
+    if (size < 8 || type == "mfra") break;  // a box that takes the rest, or the index after the last fragment
+    fragmented = fragmented || type == "moof";
+    if (size > static_cast<std::uint64_t>(end - at)) return fragmented;
+    at += static_cast<std::int64_t>(size);
+  }
+  return false;
+}
+
 bool is_tiled_image(std::string_view start) {
   if (start.size() < 16 || start.substr(4, 4) != "ftyp") return false;
   const std::string_view brands = start.substr(0, big_endian(start.substr(0, 4)));

@@ -28,6 +28,9 @@ class Box {
   std::int64_t end_;
 };
 
+// Whether a regular file is a fragmented MP4 with a box that runs past its end. FFmpeg just stops there.
+[[nodiscard]] bool ends_inside_fragment(InputFile& file);
+
 // Whether the start of a file shows a HEIC or AVIF image that is put together from tiles.
 [[nodiscard]] bool is_tiled_image(std::string_view start);
 

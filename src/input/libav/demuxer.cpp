@@ -8,6 +8,7 @@
 
 #include "acuity/error.h"
 #include "input/address.h"
+#include "input/libav/boxes.h"
 
 namespace acuity::libav {
 namespace {
@@ -153,6 +154,9 @@ std::string Demuxer::damage_at_end() const {
   if (context_->pb != nullptr && context_->pb->error < 0 && context_->pb->error != AVERROR_EOF)
     return messages_.explain(context_->pb->error);
   if (ends_before_its_index()) return "the file ends before the last frame that its index lists";
+  if (origin_.is_seekable() && std::string_view(context_->iformat->name).starts_with("mov,") &&
+      ends_inside_fragment(*origin_.file))
+    return "the file ends inside a fragment";
   std::int64_t packet_bytes = 0;
   if (io_ && av_opt_get_int(context_.get(), "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &packet_bytes) >= 0 &&
       packet_bytes > 0 && position_ % packet_bytes != 0) {
