@@ -90,7 +90,8 @@ TEST(GeneratedSamples, ReachEveryKernelOfEveryMetric) {
     }
   }
   for (const char* of_no_metric : {"move_0", "self_test_0", "unpack_0"}) unused.erase(of_no_metric);
-  EXPECT_THAT(unused, testing::IsEmpty()) << "add the options that choose them to src/check/generated.cpp";
+  EXPECT_THAT(unused, testing::IsEmpty())
+      << "add the options that choose them to src/cli/check/generated.cpp";
 }
 
 }  // namespace

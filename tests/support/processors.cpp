@@ -4,20 +4,25 @@
 #include <bit>
 #include <cctype>
 #include <cstdlib>
+#include <sstream>
 
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
 #include "gpu/drivers.h"
 
 namespace acuity::test {
-namespace {
 
 bool is_required(Backend backend) {
-  const char* const required = std::getenv("ACUITY_TEST_BACKENDS");
-  return required != nullptr && std::string_view(required).find(to_string(backend)) != std::string_view::npos;
+  const char* const listed = std::getenv("ACUITY_REQUIRE_BACKENDS");
+  std::istringstream names(listed == nullptr ? "" : listed);
+  bool required = false;
+  for (std::string name; std::getline(names, name, ',');) {
+    const std::optional<Backend> named = parse_backend(name);
+    if (!named) throw Error(ErrorKind::usage, "ACUITY_REQUIRE_BACKENDS names no back end: " + name);
+    required = required || named == backend;
+  }
+  return required;
 }
-
-}  // namespace
 
 std::ostream& operator<<(std::ostream& stream, const Processor& processor) {
   std::string name(processor.backend == Backend::cpu ? to_string(processor.level)

@@ -21,12 +21,15 @@ struct Processor {
 
 std::ostream& operator<<(std::ostream& stream, const Processor& processor);
 
+// Whether the comma list in ACUITY_REQUIRE_BACKENDS has this back end.
+[[nodiscard]] bool is_required(Backend backend);
+
 // Every SIMD level of this machine, CUDA and Vulkan whether or not they can run here, and the other back ends
-// that ACUITY_TEST_BACKENDS lists.
+// that ACUITY_REQUIRE_BACKENDS lists.
 [[nodiscard]] std::vector<Processor> fast_processors();
 
-// The first device of a back end, opened once; null if there is none. With ACUITY_TEST_BACKENDS=cuda,vulkan
-// in the environment, a back end that is listed and missing throws.
+// The first device of a back end, opened once; null if there is none. With
+// ACUITY_REQUIRE_BACKENDS=cuda,vulkan in the environment, a back end that is listed and missing throws.
 [[nodiscard]] std::shared_ptr<gpu::Device> shared_device(Backend backend);
 
 struct ClipScores {
