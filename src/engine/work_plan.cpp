@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "model/malformed.h"
+
 namespace acuity {
 namespace {
 
@@ -12,6 +14,20 @@ const KnownOutput& find_provider(const Model& model, std::string_view key) {
   if (const KnownOutput* const found = find_output(key)) return *found;
   throw Error(ErrorKind::model,
               fmt::format("model {} reads '{}', which no feature provides", model.label(), key));
+}
+
+// Without an option that it asks for, a model's scores would be wrong. And a model may come from anywhere.
+void check_options_of_model(const Model& model, const MetricDefinition& definition,
+                            const OptionValues& options) {
+  for (const auto& [name, value] : options) {
+    const auto spec = std::ranges::find(definition.options, name, &OptionSpec::name);
+    if (spec != definition.options.end() && !spec->names_folder) continue;
+    throw Error(ErrorKind::model, fmt::format("model {} sets the option '{}' of {}, which {}", model.label(),
+                                              model::excerpt(name), definition.name,
+                                              spec == definition.options.end()
+                                                  ? "Acuity does not support"
+                                                  : "writes files; only you can set it, beside the model"));
+  }
 }
 
 class Planner {
@@ -126,8 +142,8 @@ class Planner {
     for (const ModelInput& input : model.inputs()) {
       const MetricDefinition& definition = *find_provider(model, input.feature).definition;
       used.insert(definition.name);
-      // A model file is not the user's typing, so its unknown options only warn.
-      OptionValues values = known_options(definition, input.options);
+      check_options_of_model(model, definition, input.options);
+      OptionValues values = input.options;
       const auto overload = overloads.find(definition.name);
       const OptionValues given = overload == overloads.end() ? OptionValues{} : overload->second;
       for (const auto& [name, value] : given) values[name] = value;

@@ -8,7 +8,8 @@
 
 namespace acuity::model {
 
-inline constexpr std::uintmax_t kMaxModelBytes = std::uintmax_t{64} << 20;
+// Netflix's largest file has 0.5 MB. The shortest support vectors take eight times their text in memory.
+inline constexpr std::uintmax_t kMaxModelBytes = std::uintmax_t{8} << 20;
 
 // Throws ErrorKind::model for more than kMaxModelBytes.
 void check_model_size(std::uintmax_t bytes, std::string_view label);

@@ -15,11 +15,14 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kMaxNesting = 64;
+// A parsed value takes up to 150 bytes, however short its text. A model has about 100.
+constexpr int kMaxValues = 100'000;
 constexpr std::size_t kMaxKnots = 10;
 
-// Runs before the parser, which has no such limit and would first allocate every level.
-void check_nesting(std::string_view text) {
+// Runs before the parser, which has no such limits and would first allocate every level and value.
+void check_extent(std::string_view text) {
   int depth = 0;
+  int values = 1;
   bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
@@ -32,12 +35,14 @@ void check_nesting(std::string_view text) {
     } else if (c == ']' || c == '}') {
       --depth;
     }
+    if (!in_string && (c == ',' || c == '[' || c == '{') && ++values > kMaxValues)
+      malformed("the JSON has more than {} values", kMaxValues);
   }
 }
 
 Json parse_json(std::string_view text) {
   if (text.empty()) malformed("the file is empty");
-  check_nesting(text);
+  check_extent(text);
   try {
     return Json::parse(text.data(), text.data() + text.size());
   } catch (const Json::exception& error) {
@@ -62,6 +67,14 @@ const Json& require(const Json& object, const std::string& key) {
 const Json& as_object(const Json& value, std::string_view what) {
   if (!value.is_object()) malformed("{} must be an object", what);
   return value;
+}
+
+// Any other key may ask for a step that is not taken here, and the scores would be wrong without it.
+void allow_only(const Json& object, std::string_view what, std::initializer_list<std::string_view> keys) {
+  for (auto entry = object.begin(); entry != object.end(); ++entry) {
+    if (!entry->is_null() && std::ranges::count(keys, entry.key()) == 0)
+      malformed("{} asks for '{}', which Acuity does not support", what, excerpt(entry.key()));
+  }
 }
 
 const Json& as_array(const Json& value, std::string_view what, std::size_t min_size, std::size_t max_size) {
@@ -162,7 +175,8 @@ std::vector<Knot> read_knots(const Json& array) {
 std::optional<Transform> read_transform(const Json& dict, const ModelSettings& settings) {
   const Json* object = find(dict, "score_transform");
   if (object == nullptr) return std::nullopt;
-  as_object(*object, "score_transform");
+  allow_only(as_object(*object, "score_transform"), "score_transform",
+             {"enabled", "p0", "p1", "p2", "knots", "out_lte_in", "out_gte_in"});
 
   Transform transform;
   for (std::size_t power = 0; power < transform.polynomial.size(); ++power) {
@@ -232,6 +246,10 @@ class InputTable {
 Predictor read_predictor(const Json& object, bool is_member, const ModelSettings& settings,
                          InputTable& table) {
   const Json& dict = as_object(require(as_object(object, "a model"), "model_dict"), "model_dict");
+  // feature_dict only repeats feature_names, for Netflix's training tools.
+  allow_only(dict, "model_dict",
+             {"chroma_correction_parameter", "feature_dict", "feature_names", "feature_opts_dicts",
+              "intercepts", "model", "model_type", "norm_type", "score_clip", "score_transform", "slopes"});
   check_model_type(dict, is_member);
   const std::vector<ModelInput> inputs = read_inputs(dict);
   const std::vector<Rescale> rescales = read_rescales(dict, inputs.size());

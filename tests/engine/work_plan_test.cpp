@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/score_assembler.h"
+#include "support/scratch_folder.h"
 
 namespace acuity {
 namespace {
@@ -108,6 +109,36 @@ TEST(WorkPlan, AModelsCambiJudgesEachEncodeAsItIsStored) {
   for (const Settings& settings :
        {Settings{.models = {told}, .encodes = 4}, Settings{.features = {{"cambi"}}, .encodes = 4}})
     EXPECT_THAT(make_work_plan(kScored, settings, encodes).adaptations, testing::IsEmpty());
+}
+
+TEST(WorkPlan, AModelFileSetsNoFolderAndNoUnknownOption) {
+  const test::ScratchFolder scratch;
+  const std::string maps = scratch.path("maps");
+  const auto with_options = [](const std::string& options) {
+    return model_of(kCambi + R"(], "feature_opts_dicts": [{)" + options + '}');
+  };
+  for (const bool lenient : {false, true}) {
+    EXPECT_THAT(
+        planning({.models = {with_options(R"("heatmaps_path": ")" + maps + '"')}, .lenient_options = lenient},
+                 {256, 64}),
+        refuses("'heatmaps_path' of cambi, which writes files"));
+    EXPECT_THAT(planning({.models = {with_options(R"("dither": 1)")}, .lenient_options = lenient}, {256, 64}),
+                refuses("'dither' of cambi, which Acuity does not support"));
+  }
+  EXPECT_FALSE(std::filesystem::exists(maps));
+  planning({.models = {model_of(kCambi).with_overload("cambi", {{"heatmaps_path", maps}})}}, {256, 64})();
+  EXPECT_TRUE(std::filesystem::exists(maps));
+}
+
+// Free text is what can name a file.
+TEST(WorkPlan, EveryOptionOfFreeTextIsMarkedAsAFolder) {
+  for (const MetricDefinition& definition : all_metrics()) {
+    for (const OptionSpec& spec : definition.options) {
+      EXPECT_EQ(std::holds_alternative<std::string>(spec.default_value) && spec.choices.empty(),
+                spec.names_folder)
+          << spec.name;
+    }
+  }
 }
 
 // Gives the transfer functions that it was created for, as aggregates.

@@ -32,7 +32,28 @@ TEST(ModelLoading, OptionsBecomeTextThatReadsBack) {
   EXPECT_TRUE(model.inputs()[1].options.empty());
 }
 
-TEST(ModelLoading, IgnoresNullsAndUnknownKeys) {
+TEST(ModelLoading, RefusesKeysThatItWouldNotObey) {
+  expect_refused(toy_json({{"conversion_target", R"({"bit_depth": 16})"}}),
+                 "model_dict asks for 'conversion_target'");
+  expect_refused(toy_json({{"temporal_pooling", "1"}}), "model_dict asks for 'temporal_pooling'");
+  expect_refused(toy_json({{"score_transform", R"({"p3": 1})"}}), "score_transform asks for 'p3'");
+  expect_refused(collection_json({{}, {{"conversion_target", "{}"}}}), "in entry '1', model_dict asks for");
+}
+
+TEST(ModelLoading, LimitsTheNumberOfValuesBeforeItParses) {
+  std::string zeros = "[0";
+  while (zeros.size() < 190'000) zeros += ",0";
+  EXPECT_EQ(predict(toy({{"feature_dict", zeros + ']'}}), {1, 0}), 1);
+  // The parser would have named the missing bracket.
+  expect_refused(zeros + ',' + zeros, "more than 100000 values");
+  EXPECT_EQ(predict(toy({{"feature_dict", '"' + zeros + zeros + '"'}}), {1, 0}), 1);
+}
+
+TEST(ModelLoading, IgnoresNullsAndNotesBesideTheDictionary) {
+  EXPECT_EQ(predict(Model::from_json(
+                        R"({"author": "me", )" + toy_json({{"conversion_target", "null"}}).substr(1), "toy"),
+                    {5, 0}),
+            5);
   const Model model = toy({{"score_clip", "null"}, {"score_transform", "null"}, {"feature_dict", "[1, {}]"}});
   EXPECT_EQ(predict(model, {500, 0}), 500);
 }
@@ -128,10 +149,10 @@ TEST(ModelLoading, RequiresOneCompleteJsonObject) {
 TEST(ModelLoading, LimitsNestingButNotBracketsInStrings) {
   // The root and model_dict are the first two levels.
   const auto nested = [](int depth) { return std::string(depth - 2, '[') + std::string(depth - 2, ']'); };
-  EXPECT_EQ(predict(toy({{"x", nested(64)}}), {1, 0}), 1);
+  EXPECT_EQ(predict(toy({{"feature_dict", nested(64)}}), {1, 0}), 1);
   expect_refused(toy_json({{"x", nested(65)}}), "nested more than 64 deep");
   expect_refused(toy_json({{"w", R"("\\")"}, {"x", nested(65)}}), "nested more than 64 deep");
-  EXPECT_EQ(predict(toy({{"x", R"("\")" + nested(100) + '"'}}), {1, 0}), 1);
+  EXPECT_EQ(predict(toy({{"feature_dict", R"("\")" + nested(100) + '"'}}), {1, 0}), 1);
 }
 
 TEST(ModelFile, LoadsFromAPathWithAColon) {
@@ -154,11 +175,11 @@ TEST(ModelFile, LimitsTheSizeOfFilesStreamsAndText) {
   ScratchFolder folder;
   const std::filesystem::path path = folder.write("huge.json", toy_json());
   std::filesystem::resize_file(path, model::kMaxModelBytes);
-  EXPECT_EQ(model::read_model_file(path).size(), 64U << 20);
+  EXPECT_EQ(model::read_model_file(path).size(), 8U << 20);
   std::filesystem::resize_file(path, model::kMaxModelBytes + 1);
-  expect_file_refused(path, "limit of 64 MiB");
-  expect_file_refused("/dev/zero", "limit of 64 MiB");
-  expect_refused(std::string(model::kMaxModelBytes + 1, ' '), "limit of 64 MiB");
+  expect_file_refused(path, "limit of 8 MiB");
+  expect_file_refused("/dev/zero", "limit of 8 MiB");
+  expect_refused(std::string(model::kMaxModelBytes + 1, ' '), "limit of 8 MiB");
 }
 
 }  // namespace
