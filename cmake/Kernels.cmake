@@ -1,5 +1,5 @@
 # Finds the kernel compilers, and compiles and embeds each kernel for every back end that has one.
-set(ACUITY_CUDA_ARCHITECTURES "80;90" CACHE STRING "GPUs to build machine code for; others compile PTX when they start")
+set(ACUITY_CUDA_ARCHITECTURES "75;80;90" CACHE STRING "GPUs to build machine code for; others compile PTX when they start")
 
 if(ACUITY_CUDA)
   find_package(CUDAToolkit 12.0 QUIET)

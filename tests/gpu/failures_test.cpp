@@ -5,6 +5,7 @@
 
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
+#include "gpu/cuda/requirements.h"
 #include "gpu/self_test.h"
 #include "support/faulty_device.h"
 
@@ -53,6 +54,21 @@ TEST(SelfTest, MakesAutoMoveOnWithAWarning) {
 
   EXPECT_EQ(open_first_real_gpu(std::nullopt, warnings, offer({careless})), nullptr);
   EXPECT_EQ(warnings.size(), 2U);
+}
+
+TEST(CudaDevices, AreUsableOnlyIfTheirDriverCanLoadTheKernels) {
+  const auto problem = [](int capability, int driver, const std::vector<int>& built_for) {
+    return gpu::cuda::find_problem(capability, driver, 12060, built_for);
+  };
+  EXPECT_THAT(problem(75, 12020, {80, 90}),
+              AllOf(HasSubstr("runs CUDA 12.2, and needs 12.6"), HasSubstr("with 75 in")));
+  EXPECT_EQ(problem(75, 12020, {75, 80, 90}), "");
+  EXPECT_EQ(problem(89, 12020, {75, 80, 90}), "");
+  EXPECT_THAT(problem(80, 12020, {86}), HasSubstr("needs 12.6"));
+  EXPECT_THAT(problem(120, 12020, {75, 80, 90}), HasSubstr("needs 12.6"));
+  EXPECT_EQ(problem(120, 12060, {75, 80, 90}), "");
+  EXPECT_THAT(problem(90, 11080, {90}), HasSubstr("built with CUDA 12.6"));
+  EXPECT_THAT(problem(70, 12060, {75}), HasSubstr("7.0, below 7.5"));
 }
 
 // Scores frames one by one until the device fails with `message`, and returns those that were delivered.

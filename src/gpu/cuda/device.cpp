@@ -4,6 +4,7 @@
 #include "acuity/error.h"
 #include "gpu/borrowed.h"
 #include "gpu/cuda/calls.h"
+#include "gpu/cuda/requirements.h"
 #include "gpu/drivers.h"
 #include "gpu/self_test.h"
 #include "gpu/stream_device.h"
@@ -14,7 +15,7 @@ namespace {
 
 using CudaDevice = streams::StreamDevice<Calls>;
 
-std::string find_problem(CUdevice device) {
+std::string problem_of(CUdevice device) {
   int major = 0;
   int minor = 0;
   int driver_version = 0;
@@ -23,18 +24,14 @@ std::string find_problem(CUdevice device) {
   check(api().cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device),
         "query a device");
   check(api().cuDriverGetVersion(&driver_version), "query the driver");
-  if (major * 10 + minor < 75) return fmt::format("its compute capability is {}.{}, below 7.5", major, minor);
-  if (driver_version / 1000 < CUDA_VERSION / 1000) {
-    return fmt::format("its driver runs CUDA {}, but the kernels were built with CUDA {}",
-                       driver_version / 1000, CUDA_VERSION / 1000);
-  }
-  return {};
+  return find_problem(major * 10 + minor, driver_version, CUDA_VERSION,
+                      std::vector<int>{ACUITY_CUDA_ARCHITECTURES});
 }
 
 DeviceInfo describe(CUdevice device, int index) {
   std::array<char, 256> name{};
   check(api().cuDeviceGetName(name.data(), name.size(), device), "query a device");
-  return {.backend = Backend::cuda, .index = index, .name = name.data(), .problem = find_problem(device)};
+  return {.backend = Backend::cuda, .index = index, .name = name.data(), .problem = problem_of(device)};
 }
 
 class CudaDriver final : public Driver {
