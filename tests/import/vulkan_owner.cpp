@@ -94,7 +94,7 @@ bool VulkanOwner::can_copy(VkFormat format) const {
 
 void VulkanOwner::run(const std::function<void(VkCommandBuffer)>& record) {
   const gpu::vulkan::Api& api = context_.api();
-  Owned<VkCommandPool> pool(context_.device(), api.vkDestroyCommandPool);
+  Owned<VkCommandPool> pool(context_.state(), api.vkDestroyCommandPool);
   const VkCommandPoolCreateInfo settings{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                          .queueFamilyIndex = queues_.front()->family};
   context_.check(api.vkCreateCommandPool(context_.device(), &settings, nullptr, pool.out()), "create a pool");
@@ -150,7 +150,7 @@ void OwnedImages::add_image(VkFormat format, int plane) {
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage =
           VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT};
-  Owned<VkImage>& image = images_.emplace_back(context.device(), CALL(owner_, vkDestroyImage));
+  Owned<VkImage>& image = images_.emplace_back(context.state(), CALL(owner_, vkDestroyImage));
   context.check(CALL(owner_, vkCreateImage)(context.device(), &settings, nullptr, image.out()),
                 "create an image");
 
@@ -160,7 +160,7 @@ void OwnedImages::add_image(VkFormat format, int plane) {
                                         .allocationSize = needed.size,
                                         .memoryTypeIndex = gpu::vulkan::choose_memory_type(
                                             context.memory(), needed.memoryTypeBits, gpu::Place::device)};
-  Owned<VkDeviceMemory>& memory = memory_.emplace_back(context.device(), context.api().vkFreeMemory);
+  Owned<VkDeviceMemory>& memory = memory_.emplace_back(context.state(), context.api().vkFreeMemory);
   context.check(context.api().vkAllocateMemory(context.device(), &allocation, nullptr, memory.out()),
                 "allocate an image");
   context.check(CALL(owner_, vkBindImageMemory)(context.device(), image.get(), memory.get(), 0),

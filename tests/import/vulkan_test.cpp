@@ -370,6 +370,65 @@ TEST_F(VulkanImport, WithFiveQueuesASlotsCopiesAndReadsAwaitEachOtherOnTwoOfThei
   }
 }
 
+// A device whose waits time out, at once, from when it is told to hang. It counts what is then freed.
+struct Hanging {
+  static inline std::atomic<bool> hangs = false;
+  static inline std::atomic<int> freed_meanwhile = 0;
+
+  template <class Function>
+  static inline Function real = nullptr;
+
+  template <class... Arguments>
+  static VkResult VKAPI_CALL wait(Arguments... arguments) {
+    return hangs ? VK_TIMEOUT : real<VkResult(VKAPI_PTR*)(Arguments...)>(arguments...);
+  }
+  static void VKAPI_CALL free_memory(VkDevice device, VkDeviceMemory memory,
+                                     const VkAllocationCallbacks* allocator) {
+    if (hangs) ++freed_meanwhile;
+    real<PFN_vkFreeMemory>(device, memory, allocator);
+  }
+
+  static PFN_vkVoidFunction VKAPI_CALL find(VkInstance instance, const char* name) {
+    PFN_vkVoidFunction found = gpu::vulkan::open_loader()(instance, name);
+    const auto replace = [&]<class Function>(std::string_view replaced, Function stand_in) {
+      if (name == replaced)
+        real<Function> =
+            reinterpret_cast<Function>(std::exchange(found, reinterpret_cast<PFN_vkVoidFunction>(stand_in)));
+    };
+    replace("vkWaitSemaphores", PFN_vkWaitSemaphores{wait});
+    replace("vkWaitForFences", PFN_vkWaitForFences{wait});
+    replace("vkFreeMemory", PFN_vkFreeMemory{free_memory});
+    return found;
+  }
+};
+
+using VulkanImportDeathTest = VulkanImport;
+
+// In a process of its own, since the objects of a hung device are never destroyed.
+TEST_F(VulkanImportDeathTest, AHungDeviceEndsTheClipAndKeepsItsScores) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto score_until_it_hangs = [&] {
+    const ImageClip images(*owner, kFormat, 2);
+    {
+      VmafVulkanSharing sharing = owner->sharing(0);
+      sharing.get_instance_proc_addr = reinterpret_cast<void (*)()>(Hanging::find);
+      const Client client({{"psnr"}}, {.log_level = VMAF_LOG_LEVEL_ERROR});
+      const State state = borrow(sharing, client);
+      double score = 0;
+      images.import(state, 0);
+      EXPECT_EQ(vmaf_vulkan_read_imported_pictures(client, 0), 0);
+      EXPECT_EQ(vmaf_feature_score_at_index(client, "psnr_y", &score, 0), 0);
+      images.import(state, 1);
+      Hanging::hangs = true;
+      EXPECT_TRUE(vmaf_vulkan_read_imported_pictures(client, 1) != 0 ||
+                  vmaf_read_pictures(client, nullptr, nullptr, 0) != 0);
+      EXPECT_EQ(vmaf_feature_score_at_index(client, "psnr_y", &score, 0), 0);
+    }
+    std::_Exit(HasFailure() ? 1 : Hanging::freed_meanwhile > 0 ? 2 : 0);
+  };
+  EXPECT_EXIT(score_until_it_hangs(), testing::ExitedWithCode(0), "did not finish its work in time");
+}
+
 // Each context keeps its state, so that lavapipe compiles the kernels only eight times.
 TEST_F(VulkanImport, EightContextsAtOnceGiveTheSameBitsAHundredTimes) {
   const ImageClip first(*owner, {20, 16}, 3, kNv12);

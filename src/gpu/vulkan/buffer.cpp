@@ -21,8 +21,8 @@ u32 choose_memory_type(const VkPhysicalDeviceMemoryProperties& memory, u32 allow
 }
 
 VulkanBuffer::VulkanBuffer(const Context& context, std::size_t bytes, Place place)
-    : memory_(context.device(), context.api().vkFreeMemory),
-      buffer_(context.device(), context.api().vkDestroyBuffer) {
+    : memory_(context.state(), context.api().vkFreeMemory),
+      buffer_(context.state(), context.api().vkDestroyBuffer) {
   const Api& api = context.api();
   VkDevice device = context.device();
 

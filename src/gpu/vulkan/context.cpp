@@ -15,12 +15,20 @@ constexpr u32 kMaxQueues = 8;
 constexpr u32 kQueuesToSpareOneForCopies = 5;
 constexpr u32 kMaxTransferQueues = 2;
 
+// A wait comes in short spells, each of which looks at the state anew, so that a wake-up which the driver
+// misses among several waiting threads costs 2 ms and not the run. Deadlines count spells, so the time in
+// which the process is stopped or the machine sleeps is no part of them.
+constexpr u64 kSpellNanoseconds = 2'000'000;
+constexpr int kSpellsPerSecond = 500;
+constexpr int kHardwareSeconds = 60;
+constexpr int kSoftwareSeconds = 30 * 60;
+
 }  // namespace
 
 Context::Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical)
     : instance_(std::move(instance)),
-      device_(create_device(physical), {api().vkDestroyDevice}),
-      layout_(device(), api().vkDestroyPipelineLayout) {
+      device_(create_device(physical), instance_),
+      layout_(device_, api().vkDestroyPipelineLayout) {
   for (std::deque<DeviceQueue>* queues : {&compute_queues_, &transfer_queues_}) {
     u32 index = 0;
     for (DeviceQueue& queue : *queues) api().vkGetDeviceQueue(device(), queue.family, index++, &queue.handle);
@@ -37,8 +45,8 @@ Context::Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice phys
 Context::Context(std::shared_ptr<const Instance> instance, const BorrowedVulkan& borrowed)
     : instance_(std::move(instance)),
       families_{borrowed.family},
-      device_(reinterpret_cast<VkDevice>(borrowed.device), {nullptr}),
-      layout_(device(), api().vkDestroyPipelineLayout) {
+      device_(reinterpret_cast<VkDevice>(borrowed.device), nullptr),
+      layout_(device_, api().vkDestroyPipelineLayout) {
   if (!borrowed.lock_queue) gate_.emplace();
   const std::size_t count = std::min<std::size_t>(borrowed.queues.size(), kMaxQueues);
   for (unsigned index = 0; index < count; ++index) {
@@ -60,7 +68,30 @@ Context::Context(std::shared_ptr<const Instance> instance, const BorrowedVulkan&
   prepare(reinterpret_cast<VkPhysicalDevice>(borrowed.physical_device));
 }
 
+Context::HeldDevice::~HeldDevice() {
+  if (!instance) return;
+  if (!abandoned) {
+    instance->api().vkDestroyDevice(handle, nullptr);
+    return;
+  }
+  // An instance must outlive its devices.
+  static_cast<void>(new auto(instance));
+}
+
+VkResult Context::wait(const std::function<VkResult(u64)>& wait_at_most) {
+  for (int spell = 0; spell < patience_ && !device_.abandoned; ++spell) {
+    if (const VkResult result = wait_at_most(kSpellNanoseconds); result != VK_TIMEOUT) return result;
+  }
+  // The frames behind this one must not each wait as long.
+  patience_ = kSpellsPerSecond;
+  return VK_TIMEOUT;
+}
+
 void Context::prepare(VkPhysicalDevice physical) {
+  VkPhysicalDeviceProperties about{};
+  api().vkGetPhysicalDeviceProperties(physical, &about);
+  patience_ = kSpellsPerSecond *
+              (about.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? kSoftwareSeconds : kHardwareSeconds);
   api().vkGetPhysicalDeviceMemoryProperties(physical, &memory_);
   // Kernels reach buffers by address, so there are no descriptor sets.
   const VkPushConstantRange parameters{VK_SHADER_STAGE_COMPUTE_BIT, 0, kMaxParameterBytes};
@@ -116,7 +147,7 @@ std::shared_future<VkPipeline> Context::pipeline(const Kernel& kernel) {
   std::shared_future<VkPipeline>& compilation = compilations_[&kernel];
   if (!compilation.valid()) {
     Owned<VkPipeline>& pipeline =
-        pipelines_.try_emplace(&kernel, device(), api().vkDestroyPipeline).first->second;
+        pipelines_.try_emplace(&kernel, device_, api().vkDestroyPipeline).first->second;
     compilation =
         std::async(std::launch::async, [this, &kernel, &pipeline] { return compile(kernel, pipeline); });
   }
@@ -127,7 +158,7 @@ VkPipeline Context::compile(const Kernel& kernel, Owned<VkPipeline>& pipeline) c
   const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                       .codeSize = (kernel.spirv_end - kernel.spirv) * sizeof(u32),
                                       .pCode = kernel.spirv};
-  Owned<VkShaderModule> shader(device(), api().vkDestroyShaderModule);
+  Owned<VkShaderModule> shader(device_, api().vkDestroyShaderModule);
   check(api().vkCreateShaderModule(device(), &code, nullptr, shader.out()), "load a kernel");
   const VkComputePipelineCreateInfo settings{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,

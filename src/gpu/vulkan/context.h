@@ -1,6 +1,7 @@
 // A logical Vulkan device, with its queues and the pipelines in use on it.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <future>
 #include <map>
@@ -13,22 +14,31 @@
 
 namespace acuity::gpu::vulkan {
 
+// A device whose work never ends may still use its objects, and destroying them can block for ever. So once
+// it is abandoned, they are left to the end of the process.
+struct DeviceState {
+  VkDevice handle = VK_NULL_HANDLE;
+  std::atomic<bool> abandoned = false;
+};
+
 // Destroys a device's object with the function that it is given.
 template <class Handle>
 class Owned {
  public:
   using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
-  Owned(VkDevice device, Destroy destroy) : device_(device), destroy_(destroy) {}
+  Owned(const DeviceState& device, Destroy destroy) : device_(device), destroy_(destroy) {}
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
-  ~Owned() { destroy_(device_, handle_, nullptr); }
+  ~Owned() {
+    if (!device_.abandoned) destroy_(device_.handle, handle_, nullptr);
+  }
 
   [[nodiscard]] Handle get() const { return handle_; }
   // For the call that creates the object.
   [[nodiscard]] Handle* out() { return &handle_; }
 
  private:
-  VkDevice device_;
+  const DeviceState& device_;
   Destroy destroy_;
   Handle handle_ = VK_NULL_HANDLE;
 };
@@ -40,7 +50,8 @@ class Context {
 
   [[nodiscard]] const Api& api() const { return instance_->api(); }
   void check(VkResult result, const char* action) const { instance_->check(result, action); }
-  [[nodiscard]] VkDevice device() const { return device_.get(); }
+  [[nodiscard]] VkDevice device() const { return device_.handle; }
+  [[nodiscard]] const DeviceState& state() const { return device_; }
   [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory() const { return memory_; }
   // The queue families in use: the one for kernels, then the one for transfers if it is another.
   [[nodiscard]] const std::vector<u32>& families() const { return families_; }
@@ -50,6 +61,11 @@ class Context {
 
   [[nodiscard]] BriefMutex& submitting() { return submitting_; }
 
+  // Calls `wait_at_most` with nanoseconds until it gives something other than VK_TIMEOUT, or the device's
+  // deadline has passed.
+  [[nodiscard]] VkResult wait(const std::function<VkResult(u64)>& wait_at_most);
+  void abandon() { device_.abandoned = true; }
+
   // Programs take turns at several queues, so that one frame's barriers do not hold up the others.
   DeviceQueue& next_queue(Queue kind);
   // Starts compiling a kernel on a thread of its own, unless that is done: a driver takes up to a second
@@ -57,11 +73,12 @@ class Context {
   std::shared_future<VkPipeline> pipeline(const Kernel& kernel);
 
  private:
-  struct DestroyDevice {
-    PFN_vkDestroyDevice destroy;  // null for a borrowed device
-    void operator()(VkDevice device) const {
-      if (destroy != nullptr) destroy(device, nullptr);
-    }
+  struct HeldDevice : DeviceState {
+    // `owner` is null for a borrowed device.
+    HeldDevice(VkDevice device, std::shared_ptr<const Instance> owner)
+        : DeviceState{device}, instance(std::move(owner)) {}
+    ~HeldDevice();
+    std::shared_ptr<const Instance> instance;
   };
   VkDevice create_device(VkPhysicalDevice physical);
   void prepare(VkPhysicalDevice physical);
@@ -75,7 +92,8 @@ class Context {
   std::optional<DeviceQueue> copy_queue_;
   std::deque<DeviceQueue> compute_queues_;
   std::deque<DeviceQueue> transfer_queues_;
-  std::unique_ptr<VkDevice_T, DestroyDevice> device_;
+  HeldDevice device_;
+  std::atomic<int> patience_ = 0;  // in spells
   Owned<VkPipelineLayout> layout_;
   BriefMutex submitting_;
   std::mutex mutex_;  // for all below

@@ -1,4 +1,5 @@
 // A program is a recorded command buffer, and a timeline semaphore that counts its runs.
+#include "acuity/error.h"
 #include "gpu/vulkan/barriers.h"
 #include "gpu/vulkan/context.h"
 #include "gpu/vulkan/images.h"
@@ -7,16 +8,6 @@
 
 namespace acuity::gpu::vulkan {
 namespace {
-
-// In short spells, each of which looks at the state anew, so that a wake-up which the driver misses among
-// several waiting threads costs 2 ms and not the run.
-template <class Wait>
-VkResult wait_in_spells(Wait wait_at_most) {
-  constexpr u64 kNanoseconds = 2'000'000;
-  VkResult result = VK_TIMEOUT;
-  while (result == VK_TIMEOUT) result = wait_at_most(kNanoseconds);
-  return result;
-}
 
 bool reads_images(const Stage& stage) {
   return !stage.empty() && std::holds_alternative<ReadImage>(stage.front());
@@ -30,9 +21,9 @@ class VulkanProgram final : public Program {
         queue_(context.next_queue(kind)),
         in_order_(kind == Queue::intake),
         moves_by_kernel_(kind == Queue::compute || kind == Queue::device_copy),
-        pool_(context.device(), api_.vkDestroyCommandPool),
+        pool_(context.state(), api_.vkDestroyCommandPool),
         runs_(context),
-        drained_(context.device(), api_.vkDestroyFence) {
+        drained_(context.state(), api_.vkDestroyFence) {
     // A pool each, so that threads record without a lock.
     const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                        .queueFamilyIndex = queue_.family};
@@ -52,12 +43,14 @@ class VulkanProgram final : public Program {
   // Waiting for the semaphore is not enough: Mesa 22 still uses a run's semaphores after it has signalled.
   // So an empty submission follows, whose wait, unlike vkQueueWaitIdle, needs no lock on the queue.
   ~VulkanProgram() override {
-    if (runs_.runs_started == 0) return;
+    if (runs_.runs_started == 0 || context_.state().abandoned) return;
     const VkSubmitInfo nothing{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
     VkFence drained = drained_.get();
     if (send(nothing, drained) != VK_SUCCESS) return;
-    wait_in_spells(
-        [&](u64 limit) { return api_.vkWaitForFences(context_.device(), 1, &drained, VK_TRUE, limit); });
+    const auto wait_at_most = [&](u64 limit) {
+      return api_.vkWaitForFences(context_.device(), 1, &drained, VK_TRUE, limit);
+    };
+    if (context_.wait(wait_at_most) == VK_TIMEOUT) context_.abandon();
   }
 
   void record(std::span<const Stage> stages) override {
@@ -128,9 +121,13 @@ class VulkanProgram final : public Program {
                                      .semaphoreCount = 1,
                                      .pSemaphores = &ended,
                                      .pValues = &runs_.runs_started};
-    context_.check(
-        wait_in_spells([&](u64 limit) { return api_.vkWaitSemaphores(context_.device(), &latest, limit); }),
-        "finish its work");
+    const VkResult result =
+        context_.wait([&](u64 limit) { return api_.vkWaitSemaphores(context_.device(), &latest, limit); });
+    if (result == VK_TIMEOUT)
+      throw Error(ErrorKind::device,
+                  "Vulkan did not finish its work in time: the device hangs, or a semaphore of an imported "
+                  "image was never signalled");
+    context_.check(result, "finish its work");
     runs_seen_ = runs_.runs_started;
   }
 

@@ -4,7 +4,7 @@
 
 namespace acuity::gpu::vulkan {
 
-Timeline::Timeline(const Context& context) : semaphore(context.device(), context.api().vkDestroySemaphore) {
+Timeline::Timeline(const Context& context) : semaphore(context.state(), context.api().vkDestroySemaphore) {
   const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   const VkSemaphoreCreateInfo settings{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
