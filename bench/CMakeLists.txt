@@ -1,10 +1,9 @@
-add_executable(acuity_bench main.cpp own_engine.cpp peer_cuda.cpp)
-target_link_libraries(acuity_bench PRIVATE acuity_cli)
-
-add_executable(acuity_bench_self_test self_test.cpp)
-target_link_libraries(acuity_bench_self_test PRIVATE acuity)
+add_executable(acuity_bench main.cpp cuda_frames.cpp host_frames.cpp work.cpp)
+target_link_libraries(acuity_bench PRIVATE acuity ${CMAKE_DL_LIBS})
+add_dependencies(acuity_bench vmaf)
 
 if(ACUITY_HAS_VULKAN AND ACUITY_TESTS)
-  add_executable(acuity_bench_import import_ring.cpp)
-  target_link_libraries(acuity_bench_import PRIVATE acuity_cli acuity_libvmaf acuity_vulkan_owner)
+  target_sources(acuity_bench PRIVATE vulkan_frames.cpp)
+  target_compile_definitions(acuity_bench PRIVATE ACUITY_BENCH_VULKAN)
+  target_link_libraries(acuity_bench PRIVATE acuity_vulkan_owner)
 endif()

@@ -1,11 +1,13 @@
-// Times scoring without reading: on frames that already lie in memory, and after a warm-up.
+// Times scoring without reading: on frames that already lie in memory, and after a warm-up. It makes
+// only calls that users have.
 #pragma once
 
 #include <chrono>
+#include <span>
 #include <string>
+#include <vector>
 
-#include "run/matched_pair.h"
-#include "run/request.h"
+#include "acuity/scorer.h"
 
 namespace acuity::bench {
 
@@ -23,11 +25,6 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-struct Timing {
-  double frames_per_second = 0;
-  std::string device;
-};
-
 // Calls push() for half of `seconds` to warm up, then for all of them, and returns the rate of the second
 // part. Frames are in flight when the clock starts, and the time includes finish(), so the rate errs low.
 template <class Push, class Finish>
@@ -42,17 +39,33 @@ double time_frames(double seconds, Push push, Finish finish) {
   return (frame - first) / timed.seconds();
 }
 
-// Fills `reference` and `distorted` with the next frame.
-inline void read_frame(MatchedPair& inputs, const WritablePicture& reference,
-                       const WritablePicture& distorted) {
-  if (!inputs.read(reference, distorted)) throw Error(ErrorKind::broken_input, "an input has too few frames");
-}
+// The first kDistinctFrames of a pair of 4:2:0 Y4M files, and what to measure on them.
+class Work {
+ public:
+  // SECONDS REFERENCE DISTORTED, then built-in models as "model=VERSION" and features as the command takes
+  // them.
+  explicit Work(std::span<const std::string> arguments);
 
-[[nodiscard]] Timing time_own_engine(const Request& request, MatchedPair& inputs, bool on_device,
-                                     double seconds);
+  // Each frame's reference, then its distorted picture.
+  [[nodiscard]] Picture picture(int index) const;
 
-// `library` is a libvmaf built with CUDA. It gets device frames as FFmpeg gives them: by a copy of luma.
-[[nodiscard]] Timing time_peer_cuda(const std::string& library, const Request& request, MatchedPair& inputs,
-                                    double seconds);
+  double seconds = 0;
+  Format format;
+  std::vector<std::string> models;
+  std::vector<FeatureRequest> features;
+
+ private:
+  void read(const std::string& path, int side);
+
+  std::vector<std::vector<std::byte>> pictures_{2 * kDistinctFrames};
+};
+
+// These return frames per second. `library` is a libvmaf.so: Acuity's, or the peer's.
+[[nodiscard]] double time_host_frames(const Work& work, Backend backend);
+[[nodiscard]] double time_cuda_frames(const Work& work, const std::string& library, bool with_chroma);
+[[nodiscard]] double time_vulkan_frames(const Work& work, const std::string& library);
+
+// Prints a line for each way to import Vulkan frames.
+void compare_vulkan_imports(const Work& work, const std::string& library);
 
 }  // namespace acuity::bench

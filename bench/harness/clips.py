@@ -49,12 +49,16 @@ class ClipStore:
         self._lengths: dict[Clip, int] = {}
 
     def flags(self, clip: Clip, frames: int) -> list[str]:
+        reference, distorted = self.paths(clip, frames)
+        return ["-r", str(reference), "-d", str(distorted), "--frame_cnt", str(frames)]
+
+    def paths(self, clip: Clip, frames: int) -> list[Path]:
         paths = [self._folder / f"{side}_{clip.height}_{clip.bits}.y4m" for side in SIDES]
         if self._lengths.get(clip, 0) < frames:
             for side, path in zip(SIDES, paths, strict=True):
                 self._write(self._sources / f"{side}_1080_{clip.bits}.y4m", path, clip, frames)
             self._lengths[clip] = frames
-        return ["-r", str(paths[0]), "-d", str(paths[1]), "--frame_cnt", str(frames)]
+        return paths
 
     @staticmethod
     def _write(source: Path, path: Path, clip: Clip, frames: int) -> None:

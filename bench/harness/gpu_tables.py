@@ -3,18 +3,18 @@
 from harness.clips import Clip
 from harness.figures import Table, times
 from harness.timing import Bench, BenchError
-from harness.workloads import HD_8, HD_10, MODELS, UHD_10
+from harness.workloads import HD_8, HD_10, MODELS, REQUESTS, UHD_10
 
 
 def device_frames(bench: Bench) -> Table:
     table = Table(["Work", "CUDA, fps", "libvmaf, fps", "Ratio", "Vulkan, fps", "Vulkan of CUDA"])
     for model, clip in ("v0.6.1", HD_8), ("v0.6.1", UHD_10), ("v1", HD_10), ("v1", UHD_10):
-        work, flags = f"{model}, {clip}", MODELS[model]
-        cuda, vulkan = (bench.in_memory("device", clip, [*flags, "--backend", b]) for b in ("cuda", "vulkan"))
+        work, requests = f"{model}, {clip}", REQUESTS[model]
+        cuda, vulkan = (bench.on_device(b, clip, requests, model == "v1") for b in ("cuda", "vulkan"))
         beside_peer: tuple[str | float, str] = "", ""
         # libvmaf cannot run v1 on a GPU.
         if bench.peer_cuda_library and model != "v1":
-            peer = bench.in_memory(bench.peer_cuda_library, clip, flags)
+            peer = bench.in_memory("cuda", bench.peer_cuda_library, clip, requests)
             beside_peer = peer, times(cuda / peer)
             table.speedups |= {f"CUDA: {work}": cuda / peer, f"Vulkan: {work}": vulkan / peer}
         table.add(work, cuda, *beside_peer, vulkan, f"{vulkan / cuda:.0%}")
@@ -24,7 +24,7 @@ def device_frames(bench: Bench) -> Table:
 def host_frames(bench: Bench) -> Table:
     table = Table(["Work", "CUDA, fps", "Vulkan, fps"])
     for model, clip in ("v0.6.1", HD_8), ("v1", HD_10):
-        rates = (bench.in_memory("host", clip, [*MODELS[model], "--backend", b]) for b in ("cuda", "vulkan"))
+        rates = (bench.in_memory("host", b, clip, REQUESTS[model]) for b in ("cuda", "vulkan"))
         table.add(f"{model}, {clip}", *rates)
     return table
 

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from harness.figures import Table, times
 from harness.timing import Bench
-from harness.workloads import HD_8, MODELS, STAGES
-
-ON_ONE_CORE = ["--backend", "cpu", "--threads", "1"]
+from harness.workloads import HD_8, MODELS, REQUESTS, STAGES
 
 
 @dataclass(frozen=True)
@@ -19,7 +17,7 @@ def cpu_stages(bench: Bench, peak: Peak) -> Table:
     table = Table(["Stage", "Operations per pixel", "Floor, ms", "Measured, ms", "Over the floor"])
     for stage in STAGES:
         floor = stage.floor_seconds(peak.operations_per_second, peak.bytes_per_second)
-        seconds = 1 / bench.in_memory("host", stage.clip, [*stage.flags, *ON_ONE_CORE])
+        seconds = 1 / bench.in_memory("host", "cpu", stage.clip, [stage.feature])
         table.add(stage.name, stage.operations, 1e3 * floor, 1e3 * seconds, times(seconds / floor))
     return table
 
@@ -29,7 +27,7 @@ def gpu_stages(bench: Bench, peak: Peak) -> Table:
     for stage in STAGES:
         floor = stage.floor_seconds(peak.operations_per_second, peak.bytes_per_second)
         cuda, vulkan = (
-            1 / bench.in_memory("device", stage.clip, [*stage.flags, "--backend", backend])
+            1 / bench.on_device(backend, stage.clip, [stage.feature], stage.reads_chroma)
             for backend in ("cuda", "vulkan")
         )
         table.add(stage.name, 1e6 * floor, 1e6 * cuda, times(cuda / floor), 1e6 * vulkan)
@@ -38,10 +36,10 @@ def gpu_stages(bench: Bench, peak: Peak) -> Table:
 
 def neg(bench: Bench, backends: list[str]) -> Table:
     table = Table(["Processor", "VMAF, fps", "With NEG, fps", "Cost"])
-    models = MODELS["v0.6.1"], MODELS["v0.6.1 with NEG"]
-    alone, both = (24 / s for s in bench.median_seconds(*(bench.on_cpu(HD_8, 24, m) for m in models)))
+    models = "v0.6.1", "v0.6.1 with NEG"
+    alone, both = (24 / s for s in bench.median_seconds(*(bench.on_cpu(HD_8, 24, MODELS[m]) for m in models)))
     table.add("One core", alone, both, times(alone / both))
     for backend in backends:
-        alone, both = (bench.in_memory("device", HD_8, [*m, "--backend", backend]) for m in models)
+        alone, both = (bench.on_device(backend, HD_8, REQUESTS[m]) for m in models)
         table.add(f"`{backend}`", alone, both, times(alone / both))
     return table

@@ -49,6 +49,7 @@ class Bench:
 
     acuity: Path
     acuity_bench: Path
+    library: Path
     peer: Path | None
     peer_cuda: Path | None
     peer_cuda_library: Path | None
@@ -78,7 +79,13 @@ class Bench:
         rounds = [[wall_seconds(command) for command in commands] for _ in range(self.repeats)]
         return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
-    def in_memory(self, mode: str | Path, clip: Clip, flags: Sequence[str]) -> float:
+    def in_memory(self, way: str, where: str | Path, clip: Clip, requests: Sequence[str]) -> float:
         """Frames per second after a warm-up, on the frames that acuity_bench holds."""
-        command = [self.acuity_bench, mode, str(self.seconds), *self.clips.flags(clip, 32), *flags]
-        return float(execute(command).stdout.split("\t")[0])
+        command = [self.acuity_bench, way, where, str(self.seconds), *self.clips.paths(clip, 32), *requests]
+        return float(execute(command).stdout)
+
+    def on_device(
+        self, backend: str, clip: Clip, requests: Sequence[str], reads_chroma: bool = False
+    ) -> float:
+        way = "cuda_chroma" if backend == "cuda" and reads_chroma else backend
+        return self.in_memory(way, self.library, clip, requests)

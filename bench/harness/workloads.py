@@ -12,6 +12,12 @@ MODELS = {
     "v1": ["-m", "version=vmaf_v1.0.16_3d0h"],
     "AOM CTC v6.0": ["--aom_ctc", "v6.0"],
 }
+# The same, as acuity_bench takes them.
+REQUESTS = {
+    "v0.6.1": ["model=vmaf_v0.6.1"],
+    "v0.6.1 with NEG": ["model=vmaf_v0.6.1", "model=vmaf_v0.6.1neg"],
+    "v1": ["model=vmaf_v1.0.16_3d0h"],
+}
 
 
 @dataclass(frozen=True)
@@ -27,10 +33,7 @@ class Stage:
     feature: str
     operations: float
     samples: float
-
-    @property
-    def flags(self) -> list[str]:
-        return ["--no_prediction", "--feature", self.feature]
+    reads_chroma: bool = False
 
     def floor_seconds(self, operations_per_second: float, bytes_per_second: float) -> float:
         sample_bytes = 1 if self.clip.bits == 8 else 2
@@ -62,5 +65,5 @@ STAGES = (
     # filter takes 8 and the choice of candidates 3. Counting depends on the content, and is left out.
     Stage("CAMBI of v1", HD_10, "cambi=cambi_high_res_speedup=1080", 9 + (8 + 3) / 3, 1),
     # Four planes of a quarter of the pixels. The filter reads 9 of 16 rows, and converts what it reads.
-    Stage("SpEED of v1", HD_10, "speed_chroma", 2 * 9 / 16, 9 / 16),
+    Stage("SpEED of v1", HD_10, "speed_chroma", 2 * 9 / 16, 9 / 16, reads_chroma=True),
 )

@@ -87,13 +87,6 @@ void Engine::push_deferred(FrameLoader load) {
   add_frame([&](int slot) { slots_[slot].loader = std::move(load); });
 }
 
-void Engine::push_resident(const gpu::Buffer& frame) {
-  if (!has_gpu_jobs_ || !cpu_metrics_.empty()) {
-    throw Error(ErrorKind::usage, "frames on a device can be scored only by metrics that run on it");
-  }
-  add_frame([&](int slot) { slots_[slot].resident = &frame; });
-}
-
 void Engine::push_imported(std::span<const ImportedPicture> pictures, gpu::Sequence* sequence) {
   if (!gpu_ || std::ssize(pictures) != layout_.pictures()) {
     throw Error(ErrorKind::usage, "an imported frame needs a device, and a picture for each encode");
@@ -164,9 +157,7 @@ void Engine::load(i64 frame) {
     if (!cpu_metrics_.empty()) gpu_->wait_until_filled(slot);
     return;
   }
-  if (!has_gpu_jobs_) return;
-  const gpu::Buffer* const resident = std::exchange(slots_[slot].resident, nullptr);
-  gpu_->upload(slot, resident != nullptr ? *resident : gpu_->staging(slot));
+  if (has_gpu_jobs_) gpu_->upload(slot);
 }
 
 void Engine::measure(i64 frame, int task, int worker) {

@@ -45,8 +45,6 @@ class Engine final : private Pipeline::Stages {
 
   void push(const FrameLoader& load);
   void push_deferred(FrameLoader load);
-  // Takes a frame that lies on the engine's device, as layout() says. It must stay until finish().
-  void push_resident(const gpu::Buffer& frame);
   // Takes the reference and each encode from the device that the engine was given. They are read by a run on
   // its intake, or in `sequence`, that is submitted before this returns, so later work there may overwrite
   // them.
@@ -59,9 +57,8 @@ class Engine final : private Pipeline::Stages {
     AlignedArray<std::byte> memory;  // of a CPU run
     std::byte* block = nullptr;      // the pictures on the host; null until they are first needed
     std::vector<WritablePicture> pictures;
-    FrameLoader loader;                     // still to be called
-    const gpu::Buffer* resident = nullptr;  // in place of the block
-    bool imported = false;                  // already on its way to the device
+    FrameLoader loader;     // still to be called
+    bool imported = false;  // already on its way to the device
     std::vector<Presence> presences;
     std::vector<u64> sums;
   };

@@ -26,15 +26,12 @@ const gpu::Buffer& GpuRunner::staging(int slot) {
   return *staging;
 }
 
-void GpuRunner::upload(int slot, const gpu::Buffer& frame) {
+void GpuRunner::upload(int slot) {
   Slot& target = slots_[slot];
-  const bool staged = &frame == target.staging.get();
-  const bool fresh = !target.upload || staged != target.upload_is_staged;
-  target.upload_is_staged = staged;
-  if (fresh) target.upload = device_.make_program(staged ? gpu::Queue::transfer : gpu::Queue::device_copy);
-  if (fresh || !staged) {
+  if (!target.upload) {
+    target.upload = device_.make_program(gpu::Queue::transfer);
     target.upload->record(
-        std::array{gpu::Stage{gpu::Copy{{target.pictures.get()}, {&frame}, layout_.bytes()}}});
+        std::array{gpu::Stage{gpu::Copy{{target.pictures.get()}, {&staging(slot)}, layout_.bytes()}}});
   }
   target.upload->submit({});
   target.filling = target.upload.get();

@@ -22,8 +22,8 @@ class GpuRunner {
 
   // Pinned memory for a slot's pictures.
   [[nodiscard]] const gpu::Buffer& staging(int slot);
-  // Starts copying a frame, from the host or the device, into a slot.
-  void upload(int slot, const gpu::Buffer& frame);
+  // Starts copying a slot's staging to the device.
+  void upload(int slot);
   // Starts unpacking a frame into a slot, in `sequence` or else on the device's intake; all frames must come
   // the same way. With `download` it goes on to the staging.
   void import(int slot, std::span<const ImportedPicture> pictures, gpu::Sequence* sequence, bool download);
@@ -45,7 +45,6 @@ class GpuRunner {
     std::unique_ptr<gpu::Buffer> working;
     std::unique_ptr<gpu::Buffer> host_sums;
     std::unique_ptr<gpu::Program> upload;
-    bool upload_is_staged = false;
     std::unique_ptr<gpu::Program> import;
     gpu::Program* filling = nullptr;                         // the upload or the import, whichever ran last
     std::array<std::optional<std::vector<Pass>>, 2> passes;  // for a frame that is not, and is, reported

@@ -124,7 +124,15 @@ TEST_P(Engines, FramesOnTheDeviceScoreAsFramesOnTheHost) {
     std::vector<std::byte> block(engine.layout().bytes());
     copy_picture(clip.reference[frame].view(), engine.layout().writable(block.data(), 0), clip.format);
     copy_picture(clip.distorted[frame].view(), engine.layout().writable(block.data(), 1), clip.format);
-    engine.push_resident(*frames.emplace_back(gpu::upload(*device(), block)));
+    const Address start = frames.emplace_back(gpu::upload(*device(), block))->address();
+    std::array<ImportedPicture, 2> pair;
+    for (int picture = 0; picture < 2; ++picture) {
+      for (int plane = 0; plane < kMaxPlanes; ++plane) {
+        const gpu::DevicePlane placed = engine.layout().on_device(start, picture, plane);
+        pair[picture][plane] = {placed.address, placed.stride * clip.format.sample_bytes()};
+      }
+    }
+    engine.push_imported(pair);
   }
   engine.finish();
   EXPECT_EQ(rows, whole.rows);

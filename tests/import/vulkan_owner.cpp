@@ -5,7 +5,6 @@
 #include "acuity/error.h"
 #include "gpu/vulkan/images.h"
 #include "gpu/vulkan/requirements.h"
-#include "libvmaf/picture_storage.h"
 
 #define CALL(owner, name) (owner).find<PFN_##name>(#name)
 
@@ -121,7 +120,9 @@ OwnedImages::OwnedImages(VulkanOwner& owner, const Picture& picture, const Forma
       frame_{.w = static_cast<unsigned>(format.width),
              .h = static_cast<unsigned>(format.height),
              .bpc = static_cast<unsigned>(format.bits),
-             .pix_fmt = libvmaf::pixel_format_of(format),
+             .pix_fmt = std::array{VMAF_PIX_FMT_YUV400P, VMAF_PIX_FMT_YUV420P, VMAF_PIX_FMT_YUV422P,
+                                   VMAF_PIX_FMT_YUV444P}
+                            .at(static_cast<int>(format.chroma)),
              .plane_count = format.chroma == Chroma::grey ? 1U
                             : packing.interleaved         ? 2U
                                                           : 3U,
