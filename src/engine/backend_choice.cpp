@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "engine/kernel_trial.h"
 #include "gpu/self_test.h"
 
 namespace acuity {
@@ -30,19 +31,43 @@ bool cpu_finishes_first(const Settings& settings, const Format& format, int thre
   return frames * format.width * format.height * settings.encodes < kPixelsWhileGpuStarts * busy_cores;
 }
 
-std::unique_ptr<gpu::Device> open_usable(const gpu::Driver& driver, const DeviceInfo& device) {
+// `find_problem` returns nothing for a sound device.
+void require_usable(const DeviceInfo& device, const std::function<std::string()>& find_problem) {
   std::string problem = device.problem;
   try {
-    if (problem.empty()) {
-      std::unique_ptr<gpu::Device> opened = driver.open(device);
-      problem = gpu::self_test(*opened);
-      if (problem.empty()) return opened;
-    }
+    if (problem.empty()) problem = find_problem();
   } catch (const Error& error) {
     problem = error.what();
   }
+  if (problem.empty()) return;
   throw Error(ErrorKind::device, fmt::format("{} device {} ({}) cannot be used: {}",
                                              to_string(device.backend), device.index, device.name, problem));
+}
+
+std::shared_ptr<gpu::Device> open_usable(const gpu::Driver& driver, const DeviceInfo& device) {
+  std::shared_ptr<gpu::Device> opened;
+  require_usable(device, [&] { return gpu::self_test(*(opened = driver.open(device))); });
+  return opened;
+}
+
+// A machine with no driver is ordinary, but a GPU that is there and cannot be used deserves a warning.
+std::shared_ptr<gpu::Device> open_first_real_gpu(const Settings& settings, const WorkPlan& plan,
+                                                 std::vector<std::string>& warnings,
+                                                 const gpu::DriverLoader& load) {
+  for (const Backend backend : gpu::kGpuBackends) {
+    const auto [driver, info] = survey(backend, load);
+    for (const DeviceInfo& device : info.devices) {
+      if (device.software || device.index != settings.device.value_or(device.index)) continue;
+      try {
+        std::shared_ptr<gpu::Device> opened = open_usable(*driver, device);
+        require_sound_kernels(*opened, settings, plan, false);
+        return opened;
+      } catch (const Error& error) {
+        warnings.emplace_back(error.what());
+      }
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -79,23 +104,6 @@ std::vector<BackendInfo> list_backends() {
   return backends;
 }
 
-// A machine with no driver is ordinary, but a GPU that is there and cannot be used deserves a warning.
-std::shared_ptr<gpu::Device> open_first_real_gpu(std::optional<int> index, std::vector<std::string>& warnings,
-                                                 const gpu::DriverLoader& load) {
-  for (const Backend backend : gpu::kGpuBackends) {
-    const auto [driver, info] = survey(backend, load);
-    for (const DeviceInfo& device : info.devices) {
-      if (device.software || device.index != index.value_or(device.index)) continue;
-      try {
-        return open_usable(*driver, device);
-      } catch (const Error& error) {
-        warnings.emplace_back(error.what());
-      }
-    }
-  }
-  return nullptr;
-}
-
 std::shared_ptr<gpu::Device> open_gpu(Backend backend, std::optional<int> index,
                                       const gpu::DriverLoader& load) {
   const auto [driver, info] = survey(backend, load);
@@ -114,25 +122,36 @@ std::shared_ptr<gpu::Device> open_gpu(Backend backend, std::optional<int> index,
   return open_usable(*driver, info.devices[*index]);
 }
 
+void require_sound_kernels(gpu::Device& device, const Settings& settings, const WorkPlan& plan,
+                           bool imports) {
+  require_usable(device.info(),
+                 [&] { return try_kernels(device, plan, choose_simd_level(settings.cpu_mask), imports); });
+}
+
 std::shared_ptr<gpu::Device> choose_gpu(const Settings& settings, const WorkPlan& plan, int threads,
-                                        std::vector<std::string>& warnings) {
+                                        std::vector<std::string>& warnings, const gpu::DriverLoader& load) {
   const Backend backend = settings.backend == Backend::automatic ? plan.named_backend : settings.backend;
   if (backend == Backend::cpu) {
     if (settings.device.value_or(0) == 0) return nullptr;
     throw Error(ErrorKind::device, fmt::format("there is no cpu device {}: the last is 0", *settings.device));
   }
-  if (backend != Backend::automatic) return open_gpu(backend, settings.device);
+  if (backend != Backend::automatic) {
+    std::shared_ptr<gpu::Device> device = open_gpu(backend, settings.device, load);
+    require_sound_kernels(*device, settings, plan, false);
+    return device;
+  }
 
   if (settings.device) {
     const std::size_t earlier = warnings.size();
-    if (std::shared_ptr<gpu::Device> device = open_first_real_gpu(settings.device, warnings)) return device;
+    if (std::shared_ptr<gpu::Device> device = open_first_real_gpu(settings, plan, warnings, load))
+      return device;
     if (warnings.size() > earlier) throw Error(ErrorKind::device, warnings.back());
     throw Error(ErrorKind::device, fmt::format("no usable GPU has the device number {}", *settings.device));
   }
   const bool has_kernels = std::ranges::any_of(
       plan.metrics, [](const PlannedMetric& metric) { return metric.definition->runs_on_gpu; });
   if (!has_kernels || cpu_finishes_first(settings, plan.format, threads)) return nullptr;
-  return open_first_real_gpu(std::nullopt, warnings);
+  return open_first_real_gpu(settings, plan, warnings, load);
 }
 
 }  // namespace acuity

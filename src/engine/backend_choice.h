@@ -23,13 +23,15 @@ struct Survey {
 [[nodiscard]] std::shared_ptr<gpu::Device> open_gpu(Backend backend, std::optional<int> index,
                                                     const gpu::DriverLoader& load = gpu::load_driver);
 
-// The first hardware device that opens and passes the self-test, or null. Each that does not adds a warning.
-[[nodiscard]] std::shared_ptr<gpu::Device> open_first_real_gpu(
-    std::optional<int> index, std::vector<std::string>& warnings,
-    const gpu::DriverLoader& load = gpu::load_driver);
+// Throws ErrorKind::device unless the plan's kernels give the CPU's results there. `imports` as for
+// try_kernels().
+void require_sound_kernels(gpu::Device& device, const Settings& settings, const WorkPlan& plan, bool imports);
 
-// Returns null for the CPU. A back end or device that is named and cannot run throws ErrorKind::device.
+// Returns a device that has passed the self-test and the trial of the plan's kernels, or null for the CPU.
+// Each that `automatic` passes over adds a warning. A back end or device that is named and cannot run throws
+// ErrorKind::device.
 [[nodiscard]] std::shared_ptr<gpu::Device> choose_gpu(const Settings& settings, const WorkPlan& plan,
-                                                      int threads, std::vector<std::string>& warnings);
+                                                      int threads, std::vector<std::string>& warnings,
+                                                      const gpu::DriverLoader& load = gpu::load_driver);
 
 }  // namespace acuity

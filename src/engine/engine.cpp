@@ -37,7 +37,7 @@ Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_metrics, in
 }  // namespace
 
 Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
-               std::shared_ptr<gpu::Device> device, std::span<const EncodeOptions> encodes)
+               std::shared_ptr<gpu::Device> device, std::span<const EncodeOptions> encodes, Trust trust)
     : plan_(make_work_plan(format, settings, encodes)),
       layout_(plan_),
       selection_{settings.range, settings.subsample},
@@ -49,6 +49,7 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
   const int threads = settings.threads > 0 ? settings.threads : allowed_cores();
   const bool device_given = device_ != nullptr;
   if (!device_given) device_ = choose_gpu(settings, plan_, threads, plan_.warnings);
+  if (device_given && trust == Trust::after_trial) require_sound_kernels(*device_, settings, plan_, true);
   device_info_ = device_ ? device_->info() : describe_cpu(level_);
 
   std::vector<int> gpu_jobs;

@@ -12,11 +12,15 @@
 
 namespace acuity {
 
+// Whether a device that an engine is given must first pass the trial of the run's kernels.
+enum class Trust { after_trial, blindly /* for callers that compare its scores themselves */ };
+
 class Engine final : private Pipeline::Stages {
  public:
   // With a `device`, the settings' choice of back end is not used.
   Engine(const Format& format, const Settings& settings, ScoreSink sink,
-         std::shared_ptr<gpu::Device> device = nullptr, std::span<const EncodeOptions> encodes = {});
+         std::shared_ptr<gpu::Device> device = nullptr, std::span<const EncodeOptions> encodes = {},
+         Trust trust = Trust::after_trial);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine() override;

@@ -8,7 +8,7 @@
 #include "cli/check/check.h"
 #include "cli/check/generated.h"
 #include "cli/check/report.h"
-#include "engine/device_plan.h"
+#include "engine/kernel_trial.h"
 #include "support/emulated/device.h"
 #include "support/emulated/kernels.h"
 
@@ -80,13 +80,8 @@ TEST(GeneratedSamples, ReachEveryKernelOfEveryMetric) {
   for (const emulated::HostKernel& kernel : emulated::all_kernels()) unused.insert(kernel.name);
   for (const check::Sample& sample : check::small_samples()) {
     const WorkPlan work = make_work_plan(sample.format, {.features = sample.features});
-    const FrameLayout layout(work);
-    DevicePlan plan(work, layout, {});
-    for (int job = 0; job < std::ssize(work.jobs); ++job) plan.add_job(job, true);
-    for (const DevicePlan::Pass& pass : plan.passes()) {
-      for (const gpu::Stage& stage : pass.stages) {
-        for (const gpu::Step& step : stage) unused.erase(std::get<gpu::Launch>(step).kernel->name);
-      }
+    for (int job = 0; job < std::ssize(work.jobs); ++job) {
+      for (const gpu::Kernel* kernel : kernels_of(work, job)) unused.erase(kernel->name);
     }
   }
   for (const char* of_no_metric : {"move_0", "self_test_0", "unpack_0"}) unused.erase(of_no_metric);

@@ -46,13 +46,13 @@ TEST(SelfTest, RefusesANamedDeviceByName) {
 TEST(SelfTest, MakesAutoMoveOnWithAWarning) {
   const OfferedDevice careless{{Backend::cuda, 0, "Careless"}, kWrongSum};
   std::vector<std::string> warnings;
-  const auto device =
-      open_first_real_gpu(std::nullopt, warnings, offer({careless, {{Backend::hip, 0, "Sound"}}}));
+  const WorkPlan plan = make_work_plan({16, 16}, {.features = {{"psnr"}}});
+  const auto device = choose_gpu({}, plan, 1, warnings, offer({careless, {{Backend::hip, 0, "Sound"}}}));
   ASSERT_NE(device, nullptr);
   EXPECT_EQ(device->info().name, "Sound");
   EXPECT_THAT(warnings, ElementsAre(AllOf(HasSubstr("Careless"), HasSubstr("self-test"))));
 
-  EXPECT_EQ(open_first_real_gpu(std::nullopt, warnings, offer({careless})), nullptr);
+  EXPECT_EQ(choose_gpu({}, plan, 1, warnings, offer({careless})), nullptr);
   EXPECT_EQ(warnings.size(), 2U);
 }
 
@@ -76,7 +76,8 @@ std::vector<i64> frames_before_failure(const Faults& faults, const char* message
   std::vector<i64> delivered;
   Engine engine(
       {16, 16, 8, Chroma::grey}, {.features = {{"psnr"}}},
-      [&](const FrameScores& scores) { delivered.push_back(scores.frame); }, make_faulty_device(faults));
+      [&](const FrameScores& scores) { delivered.push_back(scores.frame); }, make_faulty_device(faults), {},
+      Trust::blindly);
   const auto score_all = [&] {
     for (int frame = 0; frame < 6; ++frame) {
       engine.push([](const FrameBuffers& /*any_samples*/) {});

@@ -14,7 +14,14 @@ class FaultyProgram final : public gpu::Program {
 
   // A compute program ends with its copy to the host.
   void record(std::span<const gpu::Stage> stages) override {
-    inner_->record(stages);
+    std::vector<gpu::Stage> kept(stages.begin(), stages.end());
+    for (gpu::Stage& stage : kept) {
+      std::erase_if(stage, [this](const gpu::Step& step) {
+        const auto* const launch = std::get_if<gpu::Launch>(&step);
+        return launch != nullptr && launch->kernel->name == faults_.idle_kernel;
+      });
+    }
+    inner_->record(kept);
     const auto& copy = std::get<gpu::Copy>(stages.back().back());
     results_ = {reinterpret_cast<u64*>(copy.to.buffer->data() + copy.to.offset), copy.bytes / sizeof(u64)};
   }

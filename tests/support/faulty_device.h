@@ -14,6 +14,7 @@ struct Faults {
   // On what a run has copied to the host.
   std::function<void(std::span<u64> words)> after_run;
   std::function<void(gpu::Place place)> before_allocation;
+  std::string idle_kernel;  // does nothing, as if it were miscompiled
 };
 
 // An emulated device with these faults.

@@ -68,7 +68,8 @@ ClipScores score_clip(const Clip& clip, Settings settings, const Processor& proc
     scores.rows.emplace_back(frame.values.begin(), frame.values.end());
   };
   Engine engine(clip.format, settings, keep,
-                processor.backend == Backend::cpu ? nullptr : shared_device(processor.backend));
+                processor.backend == Backend::cpu ? nullptr : shared_device(processor.backend), {},
+                Trust::blindly);
   int without_history = engine.plan().needs.history;
   engine.observe_sums([&](std::span<const u64> sums) {
     if (without_history-- <= 0) scores.sums.emplace_back(sums.begin(), sums.end());

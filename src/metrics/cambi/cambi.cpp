@@ -156,10 +156,15 @@ Format shrink(const Format& format, std::span<Options> variants) {
   const Format strip{1690, 26, format.bits, format.chroma};
   for (Options& options : variants) {
     const auto [distorted, reference] = plan_measurements(format, options);
-    options.set("window_size", distorted.radius > kNarrowRadius ? 127 : 65);
-    options.set("enc_width", distorted.resamples ? strip.width - 10 : 0);
+    const auto is_wide = [](const Measurement& measured) { return measured.radius > kNarrowRadius; };
+    const auto width_for = [&](const Measurement& measured) {
+      return !measured.resamples ? 0 : is_wide(measured) ? strip.width - 10 : strip.width / 2;
+    };
+    options.set("window_size",
+                is_wide(distorted) || (options.flag("full_ref") && is_wide(reference)) ? 127 : 65);
+    options.set("enc_width", width_for(distorted));
     options.set("enc_height", strip.height);
-    options.set("src_width", reference.resamples ? strip.width - 10 : 0);
+    options.set("src_width", width_for(reference));
     options.set("src_height", strip.height);
   }
   return strip;

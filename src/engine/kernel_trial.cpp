@@ -1,0 +1,192 @@
+#include "engine/kernel_trial.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+
+#include "engine/device_plan.h"
+#include "engine/test_frame.h"
+#include "engine/unpacking.h"
+
+namespace acuity {
+namespace {
+
+WorkPlan plan_alone(const WorkPlan& work, const PlannedMetric& planned, const Format& format,
+                    std::span<const Options> variants) {
+  WorkPlan alone{.format = format};
+  alone.metrics.push_back({.definition = planned.definition,
+                           .metric = planned.definition->create(work.describe(planned, format), variants)});
+  alone.needs = alone.metrics[0].metric->needs();
+  alone.jobs = {{.sum_count = static_cast<std::size_t>(alone.needs.sums)}};
+  return alone;
+}
+
+WorkPlan plan_trial(const WorkPlan& work, const PlannedMetric& planned,
+                    const std::set<const gpu::Kernel*>& kernels) {
+  const Format& format = work.format;
+  std::vector<Options> variants = planned.adapted;
+  // More than one tile of most kernels, and no multiple of any.
+  const Format small = planned.definition->shrink != nullptr ? planned.definition->shrink(format, variants)
+                                                             : Format{138, 42, format.bits, format.chroma};
+  if (small.width * small.height < format.width * format.height) {
+    WorkPlan trial = plan_alone(work, planned, small, variants);
+    if (std::ranges::includes(kernels_of(trial, 0), kernels, std::less())) return trial;
+  }
+  return plan_alone(work, planned, format, planned.adapted);
+}
+
+// One metric on one frame. All trials share one block of memory, which has the same offsets on the host and
+// on the device, since allocating is most of their time.
+class Trial {
+ public:
+  // Takes its part from the end of the block, which has `block_bytes` so far.
+  Trial(WorkPlan work, std::size_t& block_bytes) : work_(std::move(work)), layout_(work_) {
+    const auto reserve = [&](std::size_t bytes) {
+      return std::exchange(block_bytes, block_bytes + round_up(bytes, std::size_t{256}));
+    };
+    const DevicePlan sizes = plan_at({});
+    for (int back = 0; back <= work_.needs.history; ++back) offsets_.frames[back] = reserve(layout_.bytes());
+    import_offset_ = reserve(layout_.bytes());
+    offsets_.tables = reserve(sizes.tables().size());
+    offsets_.zeroed = reserve(sizes.zeroed_bytes());
+    offsets_.scratch = reserve(sizes.scratch_bytes());
+  }
+
+  // Fills its part of a block of zeros, and measures that on the CPU.
+  void prepare(std::byte* block, SimdLevel level) {
+    FramePictures frame;
+    for (int back = 0; back <= kMaxHistory; ++back) {
+      std::byte* const pictures = block + offsets_.frames[std::min(back, work_.needs.history)];
+      if (back <= work_.needs.history)
+        paint_test_frame(work_.format, back, layout_.writable(pictures, 0), layout_.writable(pictures, 1));
+      frame.reference[back] = layout_.readable(pictures, 0);
+      frame.distorted[back] = layout_.readable(pictures, 1);
+    }
+    expected_.resize(work_.needs.sums);
+    metric().make_meter(level)->measure(frame, expected_);
+  }
+
+  // Moves the latest frame away, and adds the launches that bring it back.
+  void add_import(std::byte* block, Address on_device, gpu::Stage& stage) const {
+    std::swap_ranges(block + offsets_.frames[0], block + offsets_.frames[0] + layout_.bytes(),
+                     block + import_offset_);
+    for (int picture = 0; picture < layout_.pictures(); ++picture) {
+      ImportedPicture from;
+      for (int plane = 0; plane < kMaxPlanes; ++plane) {
+        const gpu::DevicePlane source = layout_.on_device(on_device + import_offset_, picture, plane);
+        from[plane] = {source.address, source.stride * work_.format.sample_bytes()};
+      }
+      add_unpacking(from, layout_, on_device + offsets_.frames[0], picture, stage);
+    }
+  }
+
+  // Adds its launches to the stages of each pass.
+  void add_passes(std::byte* block, Address on_device, std::vector<std::vector<gpu::Stage>>& passes) {
+    DeviceAddresses addresses = offsets_;
+    for (Address& frame : addresses.frames) frame += on_device;
+    for (Address* part : {&addresses.tables, &addresses.zeroed, &addresses.scratch}) *part += on_device;
+    const DevicePlan plan = plan_at(addresses);
+    std::ranges::copy(plan.tables(), block + offsets_.tables);
+    passes_ = static_cast<int>(plan.passes().size());
+    passes.resize(std::max(passes.size(), plan.passes().size()));
+    for (int pass = 0; pass < passes_; ++pass) {
+      const std::vector<gpu::Stage>& own = plan.passes()[pass].stages;
+      passes[pass].resize(std::max(passes[pass].size(), own.size()));
+      for (std::size_t stage = 0; stage < own.size(); ++stage)
+        std::ranges::copy(own[stage], std::back_inserter(passes[pass][stage]));
+    }
+  }
+
+  void after_pass(int pass, std::byte* block) const {
+    if (pass < passes_) metric().after_pass(pass, sums_in(block));
+  }
+  [[nodiscard]] bool agrees(std::byte* block) const { return std::ranges::equal(sums_in(block), expected_); }
+  [[nodiscard]] std::string_view name() const { return work_.metrics[0].definition->name; }
+
+ private:
+  [[nodiscard]] const Metric& metric() const { return *work_.metrics[0].metric; }
+  [[nodiscard]] std::span<u64> sums_in(std::byte* block) const {
+    return {reinterpret_cast<u64*>(block + offsets_.zeroed), expected_.size()};
+  }
+  [[nodiscard]] DevicePlan plan_at(const DeviceAddresses& addresses) const {
+    DevicePlan plan(work_, layout_, addresses);
+    plan.add_job(0, true);
+    return plan;
+  }
+
+  WorkPlan work_;
+  FrameLayout layout_;
+  DeviceAddresses offsets_;
+  std::size_t import_offset_ = 0;
+  int passes_ = 0;
+  std::vector<u64> expected_;
+};
+
+}  // namespace
+
+std::set<const gpu::Kernel*> kernels_of(const WorkPlan& work, int job) {
+  const FrameLayout layout(work);
+  DevicePlan plan(work, layout, {});
+  plan.add_job(job, true);
+  std::set<const gpu::Kernel*> kernels;
+  for (const DevicePlan::Pass& pass : plan.passes()) {
+    for (const gpu::Stage& stage : pass.stages) {
+      for (const gpu::Step& step : stage) kernels.insert(std::get<gpu::Launch>(step).kernel);
+    }
+  }
+  return kernels;
+}
+
+std::vector<WorkPlan> plan_trials(const WorkPlan& work) {
+  std::vector<WorkPlan> trials;
+  std::set<const gpu::Kernel*> tried;
+  for (const PlannedMetric& planned : work.metrics) {
+    if (!planned.definition->runs_on_gpu) continue;
+    const std::set<const gpu::Kernel*> kernels = kernels_of(work, planned.first_job);
+    if (std::ranges::includes(tried, kernels, std::less())) continue;
+    trials.push_back(plan_trial(work, planned, kernels));
+    tried.insert(kernels.begin(), kernels.end());
+  }
+  return trials;
+}
+
+std::string try_kernels(gpu::Device& device, const WorkPlan& work, SimdLevel level, bool imports) {
+  std::size_t bytes = 0;
+  std::deque<Trial> trials;
+  for (WorkPlan& alone : plan_trials(work)) trials.emplace_back(std::move(alone), bytes);
+  if (trials.empty()) return {};
+
+  const gpu::OwnerCall call(&device);
+  const std::unique_ptr<gpu::Buffer> host = device.allocate(bytes, gpu::Place::host);
+  const std::unique_ptr<gpu::Buffer> memory = device.allocate(bytes, gpu::Place::device);
+  std::byte* const block = host->data();
+  std::memset(block, 0, bytes);
+  gpu::Stage unpacking;
+  std::vector<std::vector<gpu::Stage>> passes;
+  for (Trial& trial : trials) {
+    trial.prepare(block, level);
+    if (imports) trial.add_import(block, memory->address(), unpacking);
+    trial.add_passes(block, memory->address(), passes);
+  }
+  if (imports) passes[0].insert(passes[0].begin(), unpacking);
+
+  const std::unique_ptr<gpu::Program> program = device.make_program(gpu::Queue::compute);
+  for (int pass = 0; pass < std::ssize(passes); ++pass) {
+    std::vector<gpu::Stage>& stages = passes[pass];
+    stages.insert(stages.begin(), {gpu::Copy{{memory.get()}, {host.get()}, bytes}});
+    stages.push_back({gpu::Copy{{host.get()}, {memory.get()}, bytes}});
+    program->record(stages);
+    program->submit({});
+    program->wait();
+    for (const Trial& trial : trials) trial.after_pass(pass, block);
+  }
+  for (const Trial& trial : trials) {
+    if (!trial.agrees(block))
+      return fmt::format("it failed the self-test, with other results for {} than the CPU", trial.name());
+  }
+  return {};
+}
+
+}  // namespace acuity
