@@ -1,5 +1,5 @@
 add_executable(acuity_bench main.cpp cuda_frames.cpp host_frames.cpp work.cpp)
-target_link_libraries(acuity_bench PRIVATE acuity ${CMAKE_DL_LIBS})
+target_link_libraries(acuity_bench PRIVATE acuity)
 add_dependencies(acuity_bench vmaf)
 
 if(ACUITY_HAS_VULKAN AND ACUITY_TESTS)

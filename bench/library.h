@@ -1,23 +1,23 @@
 // Calls a libvmaf.so that is loaded at run time, so that the same code drives Acuity's and the peer's.
 #pragma once
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include "bench.h"
+#include "core/os/module.h"
 #include "libvmaf/libvmaf.h"
 
 namespace acuity::bench {
 
 class Library {
  public:
-  explicit Library(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    if (handle_ == nullptr) throw Error(ErrorKind::input, dlerror());
+  explicit Library(const std::string& path) : module_(path) {
+    if (!module_) throw Error(ErrorKind::input, module_.problem());
   }
 
   template <class Function>
   [[nodiscard]] Function* find(const char* name) const {
-    auto* const function = reinterpret_cast<Function*>(dlsym(handle_, name));
+    auto* const function = module_.find<Function*>(name);
     if (function == nullptr) throw Error(ErrorKind::input, fmt::format("the library has no {}", name));
     return function;
   }
@@ -30,7 +30,7 @@ class Library {
   }
 
  private:
-  void* handle_;
+  os::Module module_;
 };
 
 #define VMAF_CALL(library, name, ...) (library).call<decltype(name)>(#name, __VA_ARGS__)

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "core/os/machine.h"
 #include "engine/kernel_trial.h"
 #include "gpu/self_test.h"
 
@@ -12,15 +12,6 @@ namespace acuity {
 namespace {
 
 constexpr std::array<std::string_view, 6> kBackendNames{"auto", "cpu", "cuda", "vulkan", "hip", "sycl"};
-
-std::string processor_name() {
-  std::ifstream facts("/proc/cpuinfo");
-  for (std::string line; std::getline(facts, line);) {
-    const std::size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
-  }
-  return "CPU";
-}
 
 // Opening a GPU takes some 300 ms, in which a core scores about this many pixels.
 bool cpu_finishes_first(const Settings& settings, const Format& format, int threads) {
@@ -81,7 +72,7 @@ std::optional<Backend> parse_backend(std::string_view name) {
 }
 
 DeviceInfo describe_cpu(SimdLevel level) {
-  static const std::string processor = processor_name();
+  static const std::string processor = os::processor_name();
   return {.backend = Backend::cpu, .name = fmt::format("{}, {}", processor, to_string(level))};
 }
 

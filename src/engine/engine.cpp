@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/os/machine.h"
 #include "engine/backend_choice.h"
-#include "engine/cpu_limits.h"
 
 namespace acuity {
 namespace {
@@ -46,7 +46,7 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
       device_(std::move(device)),
       presences_(plan_.encodes, Presence::paired),
       assembler_(plan_, selection_, frames_needed_.first, std::move(sink)) {
-  const int threads = settings.threads > 0 ? settings.threads : allowed_cores();
+  const int threads = settings.threads > 0 ? settings.threads : os::allowed_cores();
   const bool device_given = device_ != nullptr;
   if (!device_given) device_ = choose_gpu(settings, plan_, threads, plan_.warnings);
   if (device_given && trust == Trust::after_trial) require_sound_kernels(*device_, settings, plan_, true);

@@ -1,4 +1,4 @@
-#include "engine/cpu_limits.h"
+#include "core/os/machine.h"
 
 #include <gtest/gtest.h>
 #include <sched.h>
@@ -27,19 +27,19 @@ class CgroupLimit : public testing::Test {
 TEST_F(CgroupLimit, IsTheTightestOfAGroupAndItsParents) {
   write("proc/self/cgroup", "0::/jobs/encode\n");
   write("sys/fs/cgroup/jobs/encode/cpu.max", "max 100000\n");
-  EXPECT_EQ(cgroup_core_limit(root), std::nullopt);
+  EXPECT_EQ(os::cgroup_core_limit(root), std::nullopt);
   write("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
   write("sys/fs/cgroup/cpu.max", "800000 100000\n");
-  EXPECT_EQ(cgroup_core_limit(root), 3);
+  EXPECT_EQ(os::cgroup_core_limit(root), 3);
 }
 
 TEST_F(CgroupLimit, IsFoundInAVersion1Container) {
   write("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/docker/abc\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(cgroup_core_limit(root), std::nullopt);
+  EXPECT_EQ(os::cgroup_core_limit(root), std::nullopt);
   write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
-  EXPECT_EQ(cgroup_core_limit(root), 1);
+  EXPECT_EQ(os::cgroup_core_limit(root), 1);
 }
 
 TEST(AllowedCores, FollowAffinity) {
@@ -48,7 +48,7 @@ TEST(AllowedCores, FollowAffinity) {
     CPU_ZERO(&one);
     CPU_SET(sched_getcpu(), &one);
     ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
-    EXPECT_EQ(allowed_cores(), 1);
+    EXPECT_EQ(os::allowed_cores(), 1);
   }).join();
 }
 
