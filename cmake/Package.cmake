@@ -55,6 +55,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_COMMAND_PACKAGE_NAME acuity)
 set(CPACK_DEBIAN_COMMAND_DESCRIPTION "The acuity command measures VMAF and other metrics, with libvmaf's numbers.")
 set(CPACK_DEBIAN_COMMAND_PACKAGE_SHLIBDEPS ON)
+# The module loads it by name, which dpkg-shlibdeps cannot see.
+if(LIBAVFILTER_VERSION MATCHES "^[0-9]+")
+  set(CPACK_DEBIAN_COMMAND_PACKAGE_DEPENDS libavfilter${CMAKE_MATCH_0})
+endif()
 set(CPACK_DEBIAN_COMMAND_PACKAGE_SUGGESTS libvulkan1)
 
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libacuity-dev)
