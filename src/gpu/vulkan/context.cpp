@@ -1,6 +1,7 @@
 #include "gpu/vulkan/context.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "gpu/vulkan/requirements.h"
@@ -75,7 +76,7 @@ Context::HeldDevice::~HeldDevice() {
     return;
   }
   // An instance must outlive its devices.
-  static_cast<void>(new auto(instance));
+  static_cast<void>(new (std::nothrow) auto(instance));
 }
 
 VkResult Context::wait(const std::function<VkResult(u64)>& wait_at_most) {
