@@ -11,7 +11,7 @@ constexpr const char* kUsage =
   cuda LIBVMAF.so           luma on a CUDA device
   cuda_chroma LIBVMAF.so    all planes on a CUDA device
   vulkan LIBVMAF.so         frames in Vulkan images
-  vulkan_ways LIBVMAF.so    the same, for each way to import them
+  vulkan_ways LIBVMAF.so    the same, for each way to import them; needs a model
 Prints frames per second.)";
 
 void run(std::span<const std::string> arguments) {
