@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-_ROOT_PATTERN = re.compile(re.escape(os.fsencode(ROOT)) + rb'(?![^/"\s])')
+_ROOT_PATTERN = re.compile(re.escape(os.fsencode(ROOT)) + rb'(?![^/"\\\s])')
 _PLACEHOLDER = "<checkout>"
 
 
