@@ -47,6 +47,25 @@ class Options(ArrayOptions, total=False):
     score_bitdepth: int | None
     pair_by: str | None
     align: str | None
+    as_is: bool | None
+    offset: int | str | None
+    sync_window: float | str | None
+    stream_ref: int | None
+    stream_dist: int | None
+    crop_ref: str | tuple[int, int, int, int] | None
+    crop_dist: str | tuple[int, int, int, int] | None
+    deinterlace: str | None
+    color_range_ref: str | None
+    color_range_dist: str | None
+    color_matrix_ref: str | None
+    color_matrix_dist: str | None
+    color_primaries_ref: str | None
+    color_primaries_dist: str | None
+    color_trc_ref: str | None
+    color_trc_dist: str | None
+    fail_below: str | Sequence[str] | None
+    fail_above: str | Sequence[str] | None
+    allow: str | Sequence[str] | None
     strict: bool | None
     allow_protocols: str | None
 

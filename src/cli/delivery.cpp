@@ -24,7 +24,7 @@ Delivery::Delivery(const Request& request, std::span<const std::string> inputs, 
 
 Ending Delivery::deliver(std::vector<ReportEntry> entries, const std::string& summary) {
   write_logs(entries);
-  const std::vector<std::string> misses = check(entries);
+  const std::vector<std::string> misses = failed_checks(entries);
   print(summary);
   write_report(entries);
   for (const ReportEntry& entry : entries) {
@@ -51,21 +51,13 @@ void Delivery::write_logs(std::span<const ReportEntry> entries) {
   }
 }
 
-// Returns the checks that failed. A part of a clip proves nothing, so an incomplete run is not judged.
-std::vector<std::string> Delivery::check(std::span<ReportEntry> entries) {
+// An incomplete run has its own error to tell.
+std::vector<std::string> Delivery::failed_checks(std::span<const ReportEntry> entries) const {
   std::vector<std::string> misses;
-  for (ReportEntry& entry : entries) {
-    const RunResult& result = *entry.result;
-    for (const Threshold& threshold : request_.results.thresholds) {
-      if (result.failure) break;
-      try {
-        const Verdict& verdict = entry.verdicts.emplace_back(
-            judge(threshold, result, frame_rate_of(result, request_.results.statistics)));
-        if (!verdict.passed)
-          misses.push_back(entries.size() > 1 ? entry.name + ": " + verdict.text : verdict.text);
-      } catch (const Error& error) {
-        failures_.push_back(error);
-      }
+  for (const ReportEntry& entry : entries) {
+    if (entry.result->failure || request_.comparison.checks.thresholds.empty()) continue;
+    for (const Check& check : entry.result->checks) {
+      if (!check.passed) misses.push_back(entries.size() > 1 ? entry.name + ": " + check.text : check.text);
     }
   }
   return misses;
@@ -84,7 +76,7 @@ void Delivery::write_report(std::span<ReportEntry> entries) {
   try {
     // Whoever interrupts a run does not want to wait for more decoding.
     const std::string page = make_report(
-        entries, {request_.results.statistics, caught_signal() != 0 ? 0 : request_.results.pictures});
+        entries, {request_.comparison.statistics, caught_signal() != 0 ? 0 : request_.results.pictures});
     report_->write([&page](const TextSink& sink) { sink(page); });
   } catch (const Error& error) {
     failures_.push_back(error);

@@ -32,8 +32,8 @@ class Delivery {
 
  private:
   void write_logs(std::span<const ReportEntry> entries);
-  [[nodiscard]] std::vector<std::string> check(std::span<ReportEntry> entries);
-  void write_report(std::span< ReportEntry> entries);
+  [[nodiscard]] std::vector<std::string> failed_checks(std::span<const ReportEntry> entries) const;
+  void write_report(std::span<ReportEntry> entries);
   void print(const std::string& summary);
 
   const Request& request_;

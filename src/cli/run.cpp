@@ -5,8 +5,6 @@
 #include "cli/subcommands.h"
 #include "cli/summary.h"
 #include "input/address.h"
-#include "results/merge.h"
-#include "results/run_statistics.h"
 #include "run/streaming.h"
 
 namespace acuity {
@@ -17,13 +15,8 @@ StreamedComparison compare_aloud(const Request& request, Console& console) {
   ComparisonObserver observer{
       .on_warning = [&console](const std::string& message) { console.warning(message); },
       .cancel = &cancel_flag()};
-  observer.on_start = [&wanted](int /*encode*/, const RunResult& result) {
-    for (const Threshold& threshold : wanted.thresholds) {
-      check_subject(threshold, result.scores, aggregates_from(result.aggregate_sums, result.format));
-    }
-    // Not earlier: there is nothing to save yet, and opening a named pipe cannot be cancelled.
-    catch_interruptions();
-  };
+  // Not earlier: there is nothing to save yet, and opening a named pipe cannot be cancelled.
+  observer.on_start = [](int /*encode*/, const RunResult& /*result*/) { catch_interruptions(); };
   if (!request.quiet) {
     observer.on_progress = [&console](std::int64_t frames, std::optional<std::int64_t> total) {
       if (frames == 1) console.start_progress(total);
@@ -32,11 +25,10 @@ StreamedComparison compare_aloud(const Request& request, Console& console) {
   }
   StreamedComparison outcome;
   if (wanted.jsonl) {
-    outcome = compare_streaming(request.comparison, {wanted.jsonl->path, wanted.resume, wanted.statistics},
+    outcome = compare_streaming(request.comparison, {wanted.jsonl->path, wanted.resume, wanted.overwrite},
                                 observer, cancel_flag());
   } else {
     outcome.comparison = compare(request.comparison, observer);
-    for (RunResult& result : outcome.comparison.results) add_statistics(result, wanted.statistics);
   }
   console.clear_progress();
   return outcome;
@@ -50,6 +42,7 @@ std::string summary_of(const Request& request, const Comparison& comparison,
   const SummaryStyle style{.precision = request.precision,
                            .features = !settings.predict || !settings.features.empty(),
                            .details = !request.quiet,
+                           .findings = !request.comparison.as_libvmaf,
                            .statistics = statistics_summary(request, comparison.results, names)};
   return comparison.results.size() == 1 ? summarise(comparison.results.front(), models, style)
                                         : summarise_ladder(comparison.results, names, models, style);

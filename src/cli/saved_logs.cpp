@@ -45,6 +45,12 @@ std::vector<std::string> names_of(std::span<const ReportEntry> entries) {
   return names;
 }
 
+// Without thresholds, a log keeps the checks that it has.
+void judge_saved(RunResult& result, const ComparisonRequest& request) {
+  if (!request.checks.thresholds.empty())
+    add_checks(result, request.checks, frame_rate_of(result, request.statistics));
+}
+
 std::string merge_summary(const Request& request, std::span<const RunResult> results,
                           std::span<const std::string> names) {
   std::string text;
@@ -95,7 +101,9 @@ void point_to_videos(const Draft& draft, std::span<ReportEntry> entries) {
     }
     // libvmaf pairs frame by frame.
     ComparisonRequest request = videos.value_or(
-        ComparisonRequest{.encodes = {{}}, .open = draft.request.comparison.open, .pair_by = PairBy::frame});
+        ComparisonRequest{.encodes = {{}},
+                          .open = draft.request.comparison.open,
+                          .pairing = {.inspect = false, .align = Align::off, .pair_by = PairBy::frame}});
     if (draft.reference) request.reference.path = draft.reference;
     if (!encodes.empty()) {
       request.encodes.front().path = encodes[i];
@@ -124,7 +132,8 @@ Ending run_merge_command(Draft& draft, Console& console) {
       }
       pieces.push_back({fmt::format("'{}'", draft.files[i]), &logs[i][encode]});
     }
-    add_statistics(results.emplace_back(merge_results(pieces, draft.range)), request.results.statistics);
+    add_statistics(results.emplace_back(merge_results(pieces, draft.range)), request.comparison.statistics);
+    judge_saved(results.back(), request.comparison);
     for (const std::string& warning : results.back().warnings) console.warning(warning);
   }
   for (const std::string& warning : request.comparison.warnings) console.warning(warning);
@@ -149,14 +158,17 @@ Ending run_report_command(Draft& draft, Console& console) {
   if (draft.output) request.results.report = {log_path(*draft.output)};
   if (!request.results.report) throw Error(ErrorKind::usage, "the page needs a name: give -o FILE");
   settle_raw_format(draft);
-  const std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
+  std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
 
   std::vector<std::string> inputs = draft.files;
   inputs.insert(inputs.end(), draft.distorted.begin(), draft.distorted.end());
   inputs.push_back(draft.reference.value_or(""));
   std::vector<ReportEntry> entries;
   for (std::size_t i = 0; i < logs.size(); ++i) {
-    for (const RunResult& result : logs[i]) entries.push_back(entry_of(result, draft.files[i], inputs));
+    for (RunResult& result : logs[i]) {
+      judge_saved(result, request.comparison);
+      entries.push_back(entry_of(result, draft.files[i], inputs));
+    }
   }
   point_to_videos(draft, entries);
   place_outputs(request, names_of(entries));

@@ -8,6 +8,7 @@
 
 #include "cli/text_table.h"
 #include "logs/escape.h"
+#include "results/findings.h"
 #include "results/pairing_text.h"
 
 namespace acuity {
@@ -19,7 +20,7 @@ std::string label_of(const Model& model, std::span<const Model> models) {
   return printable(shared ? fmt::format("{} ({})", model.label(), model.settings().name) : model.label());
 }
 
-constexpr std::size_t kMostListedFaults = 50;
+constexpr std::size_t kMostListedFindings = 50;
 // With less, scoring and decoding take turns at being the slower one.
 constexpr double kDecoderBoundWait = 0.5;
 
@@ -80,8 +81,10 @@ std::string undefined_line(const RunResult& result) {
 std::string conversion_line(const RunDescription& run, bool of_reference) {
   std::vector<std::string> parts;
   for (const Conversion& conversion : run.conversions) {
-    if (conversion.of_reference != of_reference) continue;
+    // A finding tells of these.
+    if (conversion.of_reference != of_reference || conversion.kind == "fields") continue;
     parts.push_back(conversion.kind == "cambi"         ? "CAMBI judges it as " + conversion.to
+                    : conversion.kind == "crop"        ? "cropped to " + conversion.to
                     : conversion.kind == "orientation" ? conversion.to
                     : conversion.kind == "range"       ? "full to limited range"
                     : conversion.kind == "change"      ? conversion.from
@@ -104,15 +107,19 @@ std::string matching_lines(const RunDescription& run) {
   return text;
 }
 
-std::string fault_lines(const Pairing& pairing) {
+// Without `details`, only the defects.
+std::string finding_lines(const RunResult& result, bool details) {
+  std::vector<Finding> findings = findings_of(result);
+  if (!details) std::erase_if(findings, [](const Finding& finding) { return !is_defect(finding.code); });
   std::string text;
-  for (std::size_t i = 0; i < std::min(pairing.faults.size(), kMostListedFaults); ++i) {
-    text += fmt::format("{}: {}\n", pairing.align == Align::follow ? "aligned" : "out of step",
-                        to_string(pairing.faults[i]));
+  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostListedFindings))) {
+    text += fmt::format("{} ({}): {}\n", is_defect(finding.code) ? "defect" : "corrected",
+                        to_string(finding.code), printable(finding.text));
   }
-  if (pairing.faults.size() > kMostListedFaults) {
-    text += fmt::format("a JSON or XML log lists {} more\n", pairing.faults.size() - kMostListedFaults);
-  }
+  if (findings.size() > kMostListedFindings)
+    text += fmt::format("a JSON or XML log lists {} more\n", findings.size() - kMostListedFindings);
+  if (const auto [expected, scored] = coverage_of(result); scored < expected)
+    text += fmt::format("coverage: {} of {} frames scored\n", scored, expected);
   return text;
 }
 
@@ -130,9 +137,8 @@ std::string speed_lines(const RunResult& result, const std::string& work) {
   return text;
 }
 
-std::string trouble_lines(const RunResult& result) {
-  std::string text =
-      (result.description ? fault_lines(result.description->pairing) : "") + undefined_line(result);
+std::string trouble_lines(const RunResult& result, const SummaryStyle& style) {
+  std::string text = (style.findings ? finding_lines(result, style.details) : "") + undefined_line(result);
   if (result.failure && result.scores.rows() > 0) {
     text += fmt::format("incomplete: the scores end at frame {}\n",
                         result.scores.frame(result.scores.rows() - 1));
@@ -176,7 +182,7 @@ std::string summarise(const RunResult& result, std::span<const Model> models, co
     text += speed_lines(
         result, fmt::format("{} frame{} of {}", frames, frames == 1 ? "" : "s", to_string(result.format)));
   }
-  return text + style.statistics + trouble_lines(result);
+  return text + style.statistics + trouble_lines(result, style);
 }
 
 std::string summarise_ladder(std::span<const RunResult> results, std::span<const std::string> names,
@@ -199,7 +205,7 @@ std::string summarise_ladder(std::span<const RunResult> results, std::span<const
     }
     std::istringstream lines(
         (style.details && result.description ? matching_lines(*result.description) : "") +
-        trouble_lines(result));
+        trouble_lines(result, style));
     for (std::string line; std::getline(lines, line);)
       remarks += fmt::format("{}: {}\n", rows.back().front(), line);
   }

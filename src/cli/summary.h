@@ -14,6 +14,7 @@ struct SummaryStyle {
   Precision precision;
   bool features = false;   // also the mean of each score that is no model's, and the aggregates
   bool details = true;     // also the conversions, the pairing, the frame count, the speed and the device
+  bool findings = true;    // the defects, and with the details the corrections too
   std::string statistics;  // lines that follow the scores
 };
 

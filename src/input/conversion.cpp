@@ -41,17 +41,20 @@ class ShiftingConverter final : public Converter {
   int bits_;
 };
 
-}  // namespace
-
+// Whether shifting samples left, and giving grey pictures neutral chroma, is all that it takes.
 bool shifting_suffices(const SourceInfo& source, const PictureTarget& target) {
   const Format& from = source.format;
   const Format& to = target.format;
+  const Reading& reading = target.reading;
+  const bool full_range = reading.colour.is_full_range();
   // The top of the full range must stay the top, which a shift would miss.
-  return from.width == to.width && from.height == to.height && !source.rgb &&
+  return from.width == to.width && from.height == to.height && !reading.crop &&
+         reading.orientation == Orientation{} && !target.changes_matrix() &&
          (from.chroma == to.chroma || from.chroma == Chroma::grey) &&
-         source.colour.is_full_range() == target.colour.is_full_range() &&
-         (from.bits == to.bits || !source.colour.is_full_range());
+         full_range == target.colour.is_full_range() && (from.bits == to.bits || !full_range);
 }
+
+}  // namespace
 
 std::unique_ptr<Converter> make_converter(const SourceInfo& source, const PictureTarget& target) {
   if (!source.is_decoded() && shifting_suffices(source, target)) {
@@ -59,7 +62,7 @@ std::unique_ptr<Converter> make_converter(const SourceInfo& source, const Pictur
   }
   const std::string purpose = fmt::format(
       "converting {} from {} to {}{}", source.name, to_string(source.format), to_string(target.format),
-      source.colour.is_full_range() != target.colour.is_full_range() ? " in limited range" : "");
+      target.reading.colour.is_full_range() != target.colour.is_full_range() ? " in limited range" : "");
   return require_libav(purpose).make_converter(source, target);
 }
 

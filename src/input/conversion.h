@@ -12,11 +12,51 @@ namespace acuity {
 inline constexpr std::array<std::string_view, 6> kScalers{"bicubic", "bilinear", "lanczos",
                                                           "spline",  "area",     "neighbor"};
 
+// In luma samples of the upright picture.
+struct Area {
+  int left = 0;
+  int top = 0;
+  int width = 0;
+  int height = 0;
+
+  bool operator==(const Area&) const = default;
+};
+
+[[nodiscard]] inline Area area_of(const Format& format) { return {0, 0, format.width, format.height}; }
+
+// What an input's samples are taken for. That is what its tags say, unless the user or the pictures know
+// better.
+struct Reading {
+  Orientation orientation;
+  std::optional<Area> crop;
+  Colour colour;
+
+  bool operator==(const Reading&) const = default;
+};
+
+[[nodiscard]] inline Reading reading_of(const SourceInfo& source) {
+  return {source.orientation, {}, source.colour};
+}
+
+// Of the whole picture, when it is turned so.
+[[nodiscard]] inline Format upright_format(const SourceInfo& source, const Orientation& orientation) {
+  Format format = source.format;
+  if (orientation.transposed == source.orientation.transposed) return format;
+  std::swap(format.width, format.height);
+  if (format.chroma == Chroma::yuv422) format.chroma = Chroma::yuv444;
+  return format;
+}
+
 struct PictureTarget {
   Format format;
-  Colour colour;  // an RGB source takes its matrix from here
+  Colour colour;  // RGB takes this matrix, and YUV is converted to it if both have one
   std::string scaler{kScalers[0]};
+  Reading reading;
 
+  [[nodiscard]] bool changes_matrix() const {
+    return colour.matrix != Matrix::unspecified && reading.colour.matrix != Matrix::unspecified &&
+           colour.matrix != reading.colour.matrix;
+  }
   bool operator==(const PictureTarget&) const = default;
 };
 
@@ -25,10 +65,9 @@ class Converter {
   virtual ~Converter() = default;
   // Fills the planes that have data. Several threads may call this at once.
   virtual void convert(const Frame& frame, const WritablePicture& picture) const = 0;
+  // A decoder's own plane, where that is the converted luma already. Otherwise it has no data.
+  [[nodiscard]] virtual Plane luma_in_place(const Frame& /*frame*/) const { return {}; }
 };
-
-// Whether shifting samples left, and giving grey pictures neutral chroma, is all that it takes.
-[[nodiscard]] bool shifting_suffices(const SourceInfo& source, const PictureTarget& target);
 
 // The target is at least as deep as the source. Throws ErrorKind::input if that needs libav, which is
 // missing.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "acuity/error.h"
+#include "core/colour_matrix.h"
 
 namespace acuity {
 namespace {
@@ -31,19 +32,21 @@ double display_aspect(const SourceInfo& source) {
   return source.sample_aspect.value_or(Fraction{}).value() * source.format.width / source.format.height;
 }
 
-void warn_of_differences(const SourceInfo& reference, const SourceInfo& encode, const WarningSink& warn) {
+void warn_of_differences(const SourceInfo& reference, const SourceInfo& encode, const Match& match,
+                         bool settled, const WarningSink& warn) {
   // An untagged input, such as raw video, has the other's shape if its samples lie in the same proportion.
   const double stored_ratio = static_cast<double>(reference.format.width) * encode.format.height /
                               (static_cast<double>(reference.format.height) * encode.format.width);
   const bool untagged = !reference.sample_aspect || !encode.sample_aspect;
-  if (std::abs(display_aspect(reference) / display_aspect(encode) - 1) > kAspectTolerance &&
+  // Pictures that have been looked at fill both, or have been cropped.
+  if (!settled && std::abs(display_aspect(reference) / display_aspect(encode) - 1) > kAspectTolerance &&
       !(untagged && std::abs(stored_ratio - 1) <= kAspectTolerance)) {
     warn(fmt::format(
         "the aspect ratios differ: {} is {:.2f}:1 and {} is {:.2f}:1; nothing is cropped or padded",
         reference.name, display_aspect(reference), encode.name, display_aspect(encode)));
   }
   if (reference.colour.matrix != Matrix::unspecified && encode.colour.matrix != Matrix::unspecified &&
-      reference.colour.matrix != encode.colour.matrix) {
+      reference.colour.matrix != encode.colour.matrix && !match.encode.changes_matrix()) {
     warn(fmt::format("the colour matrices differ: {} is {} and {} is {}; colours are not converted",
                      reference.name, to_string(reference.colour.matrix), encode.name,
                      to_string(encode.colour.matrix)));
@@ -74,17 +77,38 @@ void require_alike(const SourceInfo& reference, const SourceInfo& encode, const 
                           to_string(reference.format), encode.name, to_string(encode.format)));
 }
 
-void list_conversions(const SourceInfo& source, const PictureTarget& target, bool of_reference,
+SourceInfo as_read(SourceInfo source, const Reading& reading) {
+  source.format = upright_format(source, reading.orientation);
+  if (reading.crop) {
+    source.format.width = reading.crop->width;
+    source.format.height = reading.crop->height;
+  }
+  source.orientation = reading.orientation;
+  source.colour = reading.colour;
+  return source;
+}
+
+void list_conversions(const SourceInfo& stored, const PictureTarget& target, bool of_reference,
                       std::vector<Conversion>& conversions) {
+  const SourceInfo source = as_read(stored, target.reading);
   const Format& from = source.format;
   const Format& to = target.format;
   const auto add = [&](bool needed, const char* kind, std::string before, std::string after) {
     if (needed) conversions.push_back({of_reference, kind, std::move(before), std::move(after)});
   };
   add(source.orientation != Orientation{}, "orientation", "as stored", orientation_text(source.orientation));
+  if (stored.uncropped)
+    add(true, "container_crop", fmt::format("{}x{}", stored.uncropped->width, stored.uncropped->height),
+        size_text(stored.format));
+  if (const std::optional<Area>& crop = target.reading.crop) {
+    add(true, "crop", size_text(upright_format(stored, source.orientation)),
+        fmt::format("{} at {},{}", size_text(from), crop->left, crop->top));
+  }
   add(size_text(from) != size_text(to), "size", size_text(from),
       fmt::format("{} ({})", size_text(to), target.scaler));
   add(source.rgb, "colour", "rgb", std::string(to_string(target.colour.matrix)));
+  add(!source.rgb && target.changes_matrix(), "matrix", std::string(to_string(source.colour.matrix)),
+      std::string(to_string(target.colour.matrix)));
   const std::string stored_chroma =
       source.rare_chroma.empty() ? chroma_text(from.chroma) : source.rare_chroma;
   add(stored_chroma != chroma_text(to.chroma), "chroma", stored_chroma, chroma_text(to.chroma));
@@ -94,8 +118,10 @@ void list_conversions(const SourceInfo& source, const PictureTarget& target, boo
 
 }  // namespace
 
-Match match_inputs(const SourceInfo& reference, const SourceInfo& encode, const MatchRules& rules,
-                   const WarningSink& warn) {
+Match match_inputs(const SourceInfo& stored_reference, const SourceInfo& stored_encode,
+                   const MatchRules& rules, const WarningSink& warn, const Readings& readings, bool settled) {
+  const SourceInfo reference = as_read(stored_reference, readings.reference);
+  const SourceInfo encode = as_read(stored_encode, readings.encode);
   if (!rules.convert) require_alike(reference, encode, rules);
   if (std::ranges::count(kScalers, rules.scaler) == 0) {
     throw Error(ErrorKind::usage, fmt::format("there is no scaler '{}'", rules.scaler));
@@ -118,6 +144,11 @@ Match match_inputs(const SourceInfo& reference, const SourceInfo& encode, const 
   Match match{.reference = target,
               .encode = target,
               .grey = reference.format.chroma == Chroma::grey && encode.format.chroma == Chroma::grey};
+  match.reference.reading = readings.reference;
+  match.encode.reading = readings.encode;
+  if (settled && !reference.rgb && !encode.rgb &&
+      matrix_change(encode.colour.matrix, reference.colour.matrix, false))
+    match.encode.colour.matrix = reference.colour.matrix;
   if (!rules.convert && !reference.rgb && !encode.rgb) {
     if (reference.colour.is_full_range()) match.reference.colour.range = Range::full;
     if (encode.colour.is_full_range()) match.encode.colour.range = Range::full;
@@ -131,9 +162,9 @@ Match match_inputs(const SourceInfo& reference, const SourceInfo& encode, const 
                        source->format.bits, target.format.bits));
     }
   }
-  warn_of_differences(reference, encode, warn);
-  list_conversions(reference, match.reference, true, match.conversions);
-  list_conversions(encode, match.encode, false, match.conversions);
+  warn_of_differences(reference, encode, match, settled, warn);
+  list_conversions(stored_reference, match.reference, true, match.conversions);
+  list_conversions(stored_encode, match.encode, false, match.conversions);
   return match;
 }
 

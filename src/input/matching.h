@@ -33,8 +33,17 @@ struct Match {
   bool grey = false;  // neither input has chroma, though the targets do
 };
 
+struct Readings {
+  Reading reference;
+  Reading encode;
+
+  bool operator==(const Readings&) const = default;
+};
+
 // Warns of the differences that it leaves. Throws ErrorKind::input if the rules forbid a needed conversion.
+// The readings are `settled` if the pictures have been looked at, and then matrices are converted too.
 [[nodiscard]] Match match_inputs(const SourceInfo& reference, const SourceInfo& encode,
-                                 const MatchRules& rules, const WarningSink& warn);
+                                 const MatchRules& rules, const WarningSink& warn, const Readings& readings,
+                                 bool settled);
 
 }  // namespace acuity

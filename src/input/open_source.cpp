@@ -133,7 +133,6 @@ std::unique_ptr<Source> open_source(std::unique_ptr<InputFile> file, const OpenO
     warn(fmt::format("{} is Y4M, so it is read as {} and not as {}", info.name, to_string(info.format),
                      to_string(*options.raw_format)));
   }
-  if (info.interlaced) warn(fmt::format("{} is interlaced; frames are measured whole", info.name));
   return source;
 }
 

@@ -26,6 +26,13 @@ class PictureBuffer {
   return {plane.data, plane.stride, plane.width, plane.height};
 }
 
+// As a RowReader.
+[[nodiscard]] inline auto rows_of_plane(const Plane& plane) {
+  return [plane](int first, int count, std::byte* /*scratch*/) {
+    return Plane{plane.row<std::byte>(first), plane.stride, plane.width, count};
+  };
+}
+
 // Fills the planes of `to` that both have. Those of `from` must be at least as large.
 void copy_planes(const Picture& from, const WritablePicture& to, int sample_bytes);
 

@@ -53,6 +53,8 @@ class Source {
 
 // libavfilter's ways from fields to frames. Those that end in `field` give a frame for each field.
 enum class Deinterlace { off, yadif, yadif_field, bwdif, bwdif_field, telecine };
+inline constexpr std::array<std::string_view, 6> kDeinterlaceNames{"off",   "yadif",       "yadif_field",
+                                                                   "bwdif", "bwdif_field", "telecine"};
 
 struct OpenOptions {
   std::optional<Format> raw_format;           // of an input that its content shows to be nothing else

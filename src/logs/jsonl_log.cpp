@@ -1,12 +1,15 @@
 #include <cmath>
 #include <deque>
 
+#include "logs/archive.h"
 #include "logs/escape.h"
 #include "logs/json_log.h"
 #include "logs/jsonl_writer.h"
+#include "logs/log_description.h"
 #include "logs/log_readers.h"
 #include "logs/log_section.h"
 #include "logs/log_text.h"
+#include "results/merge.h"
 
 namespace acuity {
 namespace {
@@ -30,6 +33,7 @@ class JsonlReader {
     columns_ -= encode.scores.columns();
     if (type == "frame") {
       collect_json_frame(line, encode.scores);
+      read_marks(line, encode.result);
     } else {
       read_section(line["acuity"], encode.result);
     }
@@ -61,6 +65,17 @@ class JsonlReader {
   }
 
  private:
+  static void read_marks(const LogNode& line, RunResult& result) {
+    if (!line["digest"] && !line["faults"]) return;
+    FrameMarks marks;
+    Archive log(line);
+    describe(log, marks);
+    if (marks.digest) result.digests[line["frameNum"].integer()] = *marks.digest;
+    for (const PairingFault& fault : marks.faults) {
+      if (result.description) add_fault(result.description->pairing.faults, fault, 0, kMostFrames);
+    }
+  }
+
   struct Encode {
     RunResult result;
     ScoreCollector scores;
@@ -79,11 +94,9 @@ JsonlLines::JsonlLines(int encode, const RunResult& result) : encode_(encode) {
                        .metrics_on_cpu = result.metrics_on_cpu,
                        .warnings = result.warnings,
                        .failure = std::string(kUnfinished),
-                       .description = result.description};
-  if (std::optional<RunDescription>& run = unfinished.description) {
-    run->range.end = run->range.first;
-    run->reaches_end = false;
-  }
+                       .description = result.description,
+                       .lead_in = result.lead_in};
+  if (std::optional<RunDescription>& run = unfinished.description) end_early(*run, run->range.first);
   LogTree line{{"type", "start"}, {"encode", encode}, {"format_version", kJsonlFormatVersion}};
   add_columns(line, result, false);
   line["acuity"] = section_tree(unfinished, false, false);
@@ -107,6 +120,22 @@ std::string JsonlLines::frame(std::int64_t frame, std::span<const double> scores
   }
   line += '}';
   if (!undefined.empty()) line += fmt::format(", \"undefined\": {{{}}}", fmt::join(undefined, ", "));
+  FrameMarks marks{std::exchange(digest_, std::nullopt)};
+  for (; !faults_.empty() && faults_.front().first() <= frame; faults_.pop_front()) {
+    acuity::add_fault(marks.faults, faults_.front(), 0, frame + 1);
+    if (faults_.front().end() <= frame + 1) continue;
+    std::vector<PairingFault> rest;
+    acuity::add_fault(rest, faults_.front(), frame + 1, kMostFrames);
+    faults_.front() = rest.front();
+    break;
+  }
+  if (marks.digest || !marks.faults.empty()) {
+    LogTree tree;
+    Archive log(tree, false);
+    describe(log, marks);
+    const std::string members = json_line(tree);
+    line += ", " + members.substr(1, members.size() - 2);
+  }
   return line + ending();
 }
 
@@ -132,8 +161,12 @@ void JsonlLines::write_frames(const RunResult& result, const TextSink& sink) {
     for (; next < sums.rows() && sums.frame(next) <= last; ++next)
       add_sums(sums.frame(next), sums.sums(next));
   };
+  if (result.description)
+    faults_.assign(result.description->pairing.faults.begin(), result.description->pairing.faults.end());
   std::string text;
   for (std::int64_t row = 0; row < result.scores.rows(); ++row) {
+    if (const auto digest = result.digests.find(result.scores.frame(row)); digest != result.digests.end())
+      add_digest(digest->second);
     add_sums_through(result.scores.frame(row));
     text += frame(result.scores.frame(row), result.scores.values(row));
     if (text.size() >= 1 << 16) sink(std::exchange(text, {}));

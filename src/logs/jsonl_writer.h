@@ -1,6 +1,7 @@
 // JSON Lines: for each encode a start line, a line for each frame, and an end line.
 #pragma once
 
+#include <deque>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,9 @@ class JsonlLines {
   [[nodiscard]] const std::string& start() const { return start_; }
   // They go into the next line.
   void add_sums(std::int64_t frame, std::span<const std::uint64_t> sums);
+  void add_digest(std::uint64_t digest) { digest_ = digest; }
+  // It goes into the first line from its frame on, so that a run that is killed keeps it.
+  void add_fault(const PairingFault& fault) { faults_.push_back(fault); }
   [[nodiscard]] std::string frame(std::int64_t frame, std::span<const double> scores);
   [[nodiscard]] std::string end(const RunResult& result);
 
@@ -37,6 +41,8 @@ class JsonlLines {
   std::string start_;
   std::vector<std::string> keys_;
   std::vector<std::string> sums_;
+  std::optional<std::uint64_t> digest_;
+  std::deque<PairingFault> faults_;
 };
 
 // Whole results, which must have kept their rows.

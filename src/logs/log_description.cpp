@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <climits>
 
 #include "core/text.h"
 #include "logs/archive.h"
+#include "results/checks.h"
+#include "results/findings.h"
 
 namespace acuity {
 
@@ -38,13 +41,16 @@ static void describe(Archive& log, const char* key, Property& property, bool sho
               [&](std::string_view name) { property = parse_colour<Property>(name).value_or(property); });
 }
 
-static void describe(Archive& log, SourceInfo& input, std::string& fingerprint, std::int64_t& skipped) {
+static void describe(Archive& log, SourceInfo& input, std::string& fingerprint, std::string& stamp,
+                     std::int64_t& skipped) {
   constexpr std::int64_t kMostBytes = std::int64_t{1} << 53;
   log("path", input.path);
   if (log.reading()) input.name = input.path ? fmt::format("'{}'", *input.path) : "standard input";
   log("bytes", input.bytes, 0, kMostBytes);
   log("fingerprint", fingerprint);
+  if (log.reading() || !stamp.empty()) log("stamp", stamp);
   log("container", input.container);
+  if (log.reading() || input.stream) log("stream", input.stream);
   log("codec", input.codec);
   log("pixel_format", input.pixel_format);
   log.required()("format", input.format);
@@ -55,6 +61,9 @@ static void describe(Archive& log, SourceInfo& input, std::string& fingerprint, 
               [&](bool full) { input.colour.range = full ? Range::full : Range::unspecified; });
   describe(log, "matrix", input.colour.matrix);
   describe(log, "hdr", input.colour.transfer, input.colour.is_hdr());
+  describe(log, "range", input.colour.range);
+  describe(log, "primaries", input.colour.primaries);
+  describe(log, "transfer", input.colour.transfer);
   log("interlaced", input.interlaced);
   log("skipped_frames", skipped);
 }
@@ -73,7 +82,9 @@ static void describe(Archive& log, Conversion& conversion) {
 }
 
 static void describe(Archive& log, PairingFault& fault) {
-  log.required().choice("kind", fault.kind, {"dropped", "repeated", "extra", "retimed"});
+  log.required().choice("kind", fault.kind,
+                        {"dropped", "repeated", "extra", "retimed", "frozen", "unrelated", "skipped",
+                         "leader", "reference_leader"});
   log.required()("reference_frame", fault.reference_frame, -kMostFrames);
   log.required()("distorted_frame", fault.encode_frame, -kMostFrames);
   log.required()("count", fault.count, -kMostFrames);
@@ -84,6 +95,53 @@ static void describe(Archive& log, Pairing& pairing) {
   log.required().choice("align", pairing.align, {"off", "warn", "auto"});
   log("unpaired_frames", pairing.unpaired_frames);
   log.list("faults", "fault", pairing.faults);
+}
+
+static void describe(Archive& log, FindingCode& code) {
+  log.required().derived("code", std::string(to_string(code)), [&](std::string_view name) {
+    const auto* const known = std::ranges::find(kFindingCodes, name);
+    if (known == kFindingCodes.end()) throw log.refusal("code", "the code of a finding");
+    code = static_cast<FindingCode>(known - kFindingCodes.begin());
+  });
+}
+
+static void describe(Archive& log, Observation& observation) {
+  describe(log, observation.code);
+  log("text", observation.text);
+}
+
+static void describe(Archive& log, Finding& finding) {
+  describe(log, finding.code);
+  log.derived("defect", is_defect(finding.code), [](bool) {});
+  log("first", finding.frames.first);
+  log("end", finding.frames.end);
+  log("text", finding.text);
+}
+
+static void describe(Archive& log, Coverage& coverage) {
+  log("expected", coverage.expected);
+  log("scored", coverage.scored);
+}
+
+static void describe(Archive& log, Check& check) {
+  log.required().choice("kind", check.kind, {"floor", "ceiling", "defect"});
+  log("subject", check.subject);
+  log("limit", check.limit);
+  log("value", check.value);
+  log("passed", check.passed);
+  log("text", check.text);
+}
+
+static void describe(Archive& log, const char* key, std::uint64_t& digest) {
+  log.derived(key, fmt::format("{:016x}", digest), [&](std::string_view text) {
+    if (std::from_chars(text.begin(), text.end(), digest, 16).ptr != text.end())
+      throw log.refusal(key, "hexadecimal digits");
+  });
+}
+
+static void describe(Archive& log, LeadIn& lead_in) {
+  log.required()("first", lead_in.first);
+  describe(log, "digest", lead_in.digest);
 }
 
 static void describe(Archive& log, DeviceInfo& device) {
@@ -104,10 +162,10 @@ void describe_run(Archive& log, RunResult& result) {
   if (!result.description) return;
   RunDescription& run = *result.description;
   log.required().group("reference", [&](Archive& input) {
-    describe(input, run.reference, run.reference_fingerprint, run.reference_skipped);
+    describe(input, run.reference, run.reference_fingerprint, run.reference_stamp, run.reference_skipped);
   });
   log.required().group("distorted", [&](Archive& input) {
-    describe(input, run.distorted, run.distorted_fingerprint, run.distorted_skipped);
+    describe(input, run.distorted, run.distorted_fingerprint, run.distorted_stamp, run.distorted_skipped);
   });
   log.required()("format", result.format);
   log.list("models", "model", run.models);
@@ -119,10 +177,43 @@ void describe_run(Archive& log, RunResult& result) {
     range.required()("end", run.range.end, run.range.first);
     range("reaches_end", run.reaches_end);
     range("subsample", run.subsample, 1);
+    if (!log.reading() && !run.ends_early) return;
+    range("encode_ends_early", run.ends_early);
+    range("reference_frames", run.reference_frames);
+  });
+  // A log from before there were findings is written again without what it could not know.
+  if (!log.reading() && !run.inspected) return;
+  if (log.reading() || result.lead_in) log("lead_in", result.lead_in);
+  log("libraries", run.libraries);
+  log.group("inspection", [&](Archive& inspection) {
+    inspection.required()("enabled", run.inspected);
+    inspection("strict", run.strict);
+    inspection.list("allowed", "allow", run.allowed);
+    inspection.list("observations", "observation", run.observations);
   });
 }
 
+static void describe_verdict(Archive& log, RunResult& result) {
+  // These follow from the description and the scores, so they are not read.
+  if (!log.reading() && result.description && (result.description->inspected || !result.checks.empty())) {
+    std::vector<Finding> findings = findings_of(result);
+    Coverage coverage = coverage_of(result);
+    log.list("findings", "finding", findings);
+    log("coverage", coverage);
+  }
+  if (!log.reading() && result.checks.empty()) return;
+  log.list("checks", "check", result.checks);
+  log.derived("verdict", std::string(verdict_of(result)), [](std::string_view) {});
+}
+
+void describe(Archive& log, FrameMarks& marks) {
+  if (log.reads("digest")) marks.digest.emplace();
+  if (marks.digest) describe(log, "digest", *marks.digest);
+  if (log.reading() || !marks.faults.empty()) log.list("faults", "fault", marks.faults);
+}
+
 void describe_outcome(Archive& log, RunResult& result) {
+  describe_verdict(log, result);
   log("device", result.device);
   log.list("metrics_on_cpu", "metric_on_cpu", result.metrics_on_cpu);
   log.list("warnings", "warning", result.warnings);

@@ -11,7 +11,15 @@ class Archive;
 
 // What was compared, and how. Nothing for a result without a description.
 void describe_run(Archive& log, RunResult& result);
-// The device, the warnings, and how the run ended.
+
+// What a frame's line in JSON Lines has beside its scores.
+struct FrameMarks {
+  std::optional<std::uint64_t> digest;
+  std::vector<PairingFault> faults;  // since the line before
+};
+void describe(Archive& log, FrameMarks& marks);
+
+// The findings, the checks, the device, the warnings, and how the run ended.
 void describe_outcome(Archive& log, RunResult& result);
 // The scores' names, and the metric that has aggregates.
 void describe_columns(Archive& log, std::vector<std::string>& names, FeatureRequest& aggregation);

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "acuity/version.h"
+#include "core/numbers.h"
 #include "logs/archive.h"
 #include "logs/log_description.h"
 #include "logs/log_text.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::uint8_t kScoreRows = 0;
 constexpr std::uint8_t kSumRows = 1;
+constexpr std::uint8_t kDigestRows = 2;
 
 // They are not read back: add_statistics() makes them anew.
 LogTree statistics_tree(const Statistics& statistics, bool xml) {
@@ -91,8 +93,20 @@ void restore_bits(const LogNode& piece, RunResult& result) {
 // How many frames of its range may have no score. A run that follows time stamps or faults leaves gaps, and
 // their count is sure only in the log of a complete run of every frame.
 std::int64_t explained_gaps(const RunDescription& run, bool complete) {
-  const bool leaves_gaps = run.pairing.by_time || run.pairing.align == Align::follow;
-  return leaves_gaps && (!complete || run.subsample > 1) ? kMostFrames : run.pairing.unpaired_frames;
+  // Another rate leaves gaps that no line tells of, and so did any fault before there were findings.
+  const bool untold = run.pairing.by_time || run.settings.contains("offset") ||
+                      (run.pairing.align == Align::follow && !run.inspected);
+  if (complete && run.subsample == 1) return run.pairing.unpaired_frames;
+  if (untold) return kMostFrames;
+  std::int64_t gaps = 0;
+  for (const PairingFault& fault : run.pairing.faults) {
+    const bool is_scored =
+        fault.kind == PairingFault::Kind::frozen || fault.kind == PairingFault::Kind::unrelated;
+    if (run.pairing.align != Align::follow || !fault.covers_reference_frames() || is_scored) continue;
+    gaps += divide_up<std::int64_t>(fault.end(), run.subsample) -
+            divide_up<std::int64_t>(fault.first(), run.subsample);
+  }
+  return gaps;
 }
 
 void check_no_frames_lost(const ScoreTable& table, const RunDescription& run, bool complete) {
@@ -123,6 +137,7 @@ LogTree section_tree(const RunResult& result, bool xml, bool whole_log) {
     add_columns(piece, result, xml);
     piece[xml ? "row" : "rows"] = LogTree::binary({kScoreRows});
     piece[xml ? "sum" : "sums"] = LogTree::binary({kSumRows});
+    if (!result.digests.empty()) piece[xml ? "picture" : "pictures"] = LogTree::binary({kDigestRows});
   }
   describe_outcome(log, const_cast<RunResult&>(result));
   return tree;
@@ -140,6 +155,10 @@ void for_each_row(const RunResult& result, const LogTree& list, const TextSink& 
     // The shortest digits that give each score back.
     for (std::int64_t row = 0; row < table.rows(); ++row)
       take(fmt::format("{} {}", table.frame(row), fmt::join(table.values(row), " ")));
+    return;
+  }
+  if (list.get_binary()[0] == kDigestRows) {
+    for (const auto& [frame, digest] : result.digests) take(sums_row(frame, {&digest, 1}));
     return;
   }
   const AggregateSums& sums = result.aggregate_sums;
@@ -171,8 +190,8 @@ std::vector<std::string> read_columns(const LogNode& parent, RunResult& result) 
   return names;
 }
 
-void read_sums(const LogNode& parent, AggregateSums& sums) {
-  read_rows(parent.list("sums", "sum"), [&](const auto& texts, const LogNode& list) {
+void read_sums(const LogNode& parent, AggregateSums& sums, const char* key, const char* item) {
+  read_rows(parent.list(key, item), [&](const auto& texts, const LogNode& list) {
     std::vector<std::uint64_t> words;
     for (const std::string_view word : texts) {
       const char* const end = word.data() + word.size();
@@ -208,6 +227,10 @@ RunResult read_whole_log(const LogNode& root, ScoreCollector& scores) {
   result.scores = scores.table(columns);
   if (piece) restore_bits(piece, result);
   read_sums(piece, result.aggregate_sums);
+  AggregateSums digests;
+  read_sums(piece, digests, "pictures", "picture");
+  for (std::size_t row = 0; row < digests.rows() && digests.width == 1; ++row)
+    result.digests[digests.frame(row)] = digests.sums(row)[0];
   check_range(result);
   if (result.description && result.scores.metrics().empty() && !root["pooled_metrics"].members().empty())
     throw malformed_log("it has pooled scores, but lacks their frames");

@@ -25,7 +25,8 @@ void read_section(const LogNode& section, RunResult& result);
 
 // Reads `aggregation`, and returns `columns`.
 [[nodiscard]] std::vector<std::string> read_columns(const LogNode& parent, RunResult& result);
-void read_sums(const LogNode& parent, AggregateSums& sums);
+void read_sums(const LogNode& parent, AggregateSums& sums, const char* key = "sums",
+               const char* item = "sum");
 void read_aggregates(const LogNode& parent, RunResult& result);
 
 // What remains of a JSON or XML log once its frames are collected.

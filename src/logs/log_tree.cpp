@@ -87,7 +87,8 @@ void TreeBuilder::add(std::string key, LogTree value) {
   auto& [parent, is_list, room_before, members] = open_.back();
   if (is_list) key = parent;
   if (is_in_frames()) return take_frame_(key, LogNode(value, key));
-  const bool is_row = value.is_string() && (key == "rows" || key == "row" || key == "sums" || key == "sum");
+  const bool is_row = value.is_string() && (key == "rows" || key == "row" || key == "sums" || key == "sum" ||
+                                            key == "pictures" || key == "picture");
   if (is_row && !members.empty() && members.back().first == key && members.back().second.is_string()) {
     (members.back().second.get_ref<std::string&>() += '\n') += value.get_ref<std::string&>();
   } else {

@@ -6,6 +6,7 @@
 #include "logs/json_log.h"
 #include "logs/log_readers.h"
 #include "logs/log_text.h"
+#include "results/findings.h"
 
 namespace acuity {
 namespace {
@@ -71,7 +72,11 @@ bool is_text_file(const os::File& file, const std::string& opening) {
 std::optional<std::int64_t> encode_of_line(std::string_view line, std::string_view type) {
   TreeBuilder tree;
   if (parse_json(line, tree) || tree.root()["type"].text() != type) return std::nullopt;
-  if (type == "end" && tree.root()["acuity"]["complete"].text() != "true") return std::nullopt;
+  // A run that only --strict has failed has all its scores.
+  const LogNode section = tree.root()["acuity"];
+  if (type == "end" && section["complete"].text() != "true" &&
+      !has_only_failed_strictly({.failure = section["error"].text()}))
+    return std::nullopt;
   return tree.root()["encode"].integer();
 }
 

@@ -105,7 +105,7 @@ Json notices_of(std::span<const ReportEntry> entries) {
       add(errors, "error", result.scores.rows() > 0 ? "Incomplete" : "No scores",
           named(result.failure.value_or("the log has no frames")));
     }
-    for (const Verdict& verdict : entry.verdicts) {
+    for (const Check& verdict : result.checks) {
       verdict.passed ? passes.push_back(named(verdict.text))
                      : add(errors, "error", "Check failed", named(verdict.text));
     }

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "results/threshold.h"
 #include "run/comparison.h"
 
 namespace acuity {
@@ -17,7 +16,6 @@ struct ReportEntry {
   // How to open the videos again for the pictures, with this one encode. See request_to_match().
   std::optional<ComparisonRequest> videos;
   std::optional<SourceInfo> encode;  // for a result that does not describe it
-  std::vector<Verdict> verdicts;
 };
 
 struct ReportOptions {

@@ -24,8 +24,14 @@ Traits traits_of(const RunResult& result, const RunDescription& run) {
   traits["subsample"] = std::to_string(run.subsample);
   traits["frame_skip_ref"] = std::to_string(run.reference_skipped);
   traits["frame_skip_dist"] = std::to_string(run.distorted_skipped);
-  traits["the pairing"] = fmt::format("by {}{}", run.pairing.by_time ? "time" : "frame",
-                                      run.pairing.align == Align::follow ? " with --align auto" : "");
+  traits["the pairing"] = run.pairing.by_time ? "by time" : "by frame";
+  traits["stream_ref"] = std::to_string(run.reference.stream.value_or(0));
+  traits["stream_dist"] = std::to_string(run.distorted.stream.value_or(0));
+  for (const Conversion& conversion : run.conversions) {
+    if (conversion.kind == "change") continue;  // each piece knows only those within its range
+    traits[fmt::format("the {}'s conversion of {}", conversion.of_reference ? "reference" : "encode",
+                       conversion.kind)] = printable(conversion.to);
+  }
   traits["the reference's format"] = to_string(run.reference.format);
   traits["the encode's format"] = to_string(run.distorted.format);
   traits["the scored format"] = to_string(result.format);
@@ -42,6 +48,32 @@ std::optional<std::string> find_difference(const Traits& a, const Traits& b) {
         return fmt::format("{} is {} in one and {} in the other", name, value_in(a, name), value_in(b, name));
       }
     }
+  }
+  return std::nullopt;
+}
+
+// Pieces that looked for faults and found none have paired alike, whatever they would have done about one.
+std::optional<std::string> other_alignment(const Pairing& a, const Pairing& b) {
+  if ((a.align == Align::follow) == (b.align == Align::follow)) return std::nullopt;
+  if (a.align != Align::off && b.align != Align::off && a.faults.empty() && b.faults.empty())
+    return std::nullopt;
+  return fmt::format("--align is {} in one and {} in the other", to_string(a.align), to_string(b.align));
+}
+
+// Scaling has kept its bits from one major version to the next, but FFmpeg 8 rounds range and RGB otherwise.
+std::optional<std::string> other_libraries(const RunDescription& a, const RunDescription& b) {
+  const auto major = [](const RunDescription& run, const char* library) {
+    const auto known = run.libraries.find(library);
+    return known != run.libraries.end() ? known->second.substr(0, known->second.find('.')) : "";
+  };
+  for (const Conversion& conversion : a.conversions) {
+    if (conversion.kind != "range" && conversion.kind != "colour") continue;
+    const std::string one = major(a, "libswscale");
+    const std::string other = major(b, "libswscale");
+    if (one.empty() || other.empty() || one == other) break;
+    return fmt::format("libswscale {} and {} convert {} to {} differently; use one FFmpeg for all of a run",
+                       printable(one), printable(other), printable(conversion.from),
+                       printable(conversion.to));
   }
   return std::nullopt;
 }
@@ -75,6 +107,8 @@ std::optional<std::string> find_difference(const RunResult& a, const RunResult& 
       return other_files("encode", one.distorted, other.distorted);
     }
     if (auto difference = find_difference(traits_of(a, one), traits_of(b, other))) return difference;
+    if (auto difference = other_alignment(one.pairing, other.pairing)) return difference;
+    if (auto difference = other_libraries(one, other)) return difference;
   }
   const std::set<std::string> in_a = printed_names(a.scores);
   const std::set<std::string> in_b = printed_names(b.scores);

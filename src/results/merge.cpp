@@ -4,18 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <tuple>
 
 #include "core/text.h"
 #include "metrics/registry.h"
 #include "results/difference.h"
+#include "results/findings.h"
 #include "results/number.h"
 
 namespace acuity {
 namespace {
-
-// How far any metric looks ahead.
-constexpr std::int64_t kLongestLag = 2;
 
 Error merge_error(const std::string& reason) { return {ErrorKind::input, "cannot merge: " + reason}; }
 
@@ -25,6 +24,8 @@ void add_new(std::vector<Item>& items, const std::vector<Item>& more, Key key = 
     if (std::ranges::find(items, key(item), key) == items.end()) items.push_back(item);
   }
 }
+
+bool breaks_off(const RunResult& result) { return result.failure && !has_only_failed_strictly(result); }
 
 // A piece, and the frames of it that count.
 struct Part {
@@ -45,7 +46,7 @@ class Merger {
     }
     const auto last = std::ranges::max_element(parts_, {}, [](const Part& part) {
       const RunResult& result = *part.result;
-      return std::tuple(part.frames.end, !result.failure,
+      return std::tuple(part.frames.end, !breaks_off(result),
                         result.description && result.description->reaches_end);
     });
     for (Part& part : parts_) {
@@ -66,14 +67,19 @@ class Merger {
                .failure_kind = last_.result->failure_kind,
                .cancelled = last_.result->cancelled};
     for (const Part& part : parts_) add_new(merged_.warnings, part.result->warnings);
+    merged_.lead_in = first.lead_in;
     check_coverage();
     std::int64_t end = parts_.front().frames.first;
     for (const Part& part : parts_) {
+      check_lead_in(part);
       join_scores(part, end);
+      join_digests(part);
       end = std::max(end, part.frames.end);
     }
     join_aggregates();
     join_descriptions();
+    settle_warnings(merged_);
+    merged_.warnings.insert(merged_.warnings.end(), remarks_.begin(), remarks_.end());
     return std::move(merged_);
   }
 
@@ -104,30 +110,65 @@ class Merger {
       throw merge_error(fmt::format("the pieces cover {}:{}, more than was asked for",
                                     parts_.front().frames.first, last_.frames.end));
     }
-    if (ends_clip(last_) || merged_.failure || (wanted_ && last_.frames.end >= wanted_->end)) return;
+    if (ends_clip(last_) || breaks_off(merged_) || (wanted_ && last_.frames.end >= wanted_->end)) return;
     if (wanted_ && wanted_->end != FrameRange().end)
       throw gap(last_.frames.end, wanted_->end, "after " + *last_.name);
     if (last_.result->description) {
-      merged_.warnings.push_back(fmt::format("the pieces cover {}:{}, and the clip may go on",
-                                             parts_.front().frames.first, last_.frames.end));
+      remarks_.push_back(fmt::format("the pieces cover {}:{}, and the clip may go on",
+                                     parts_.front().frames.first, last_.frames.end));
     }
   }
 
   static bool ends_clip(const Part& part) {
     const RunResult& result = *part.result;
-    return result.description && result.description->reaches_end && !result.failure;
+    return result.description && result.description->reaches_end && !breaks_off(result);
+  }
+
+  // A fingerprint takes only samples of a file, and none of a pipe or of a playlist's segments.
+  void check_lead_in(const Part& part) const {
+    const std::optional<LeadIn>& lead_in = part.result->lead_in;
+    const std::int64_t first = parts_.front().frames.first;
+    if (!lead_in || part.frames.first == first) return;
+    std::uint64_t digest = 0;
+    if (lead_in->first < first) {
+      if (!merged_.lead_in || merged_.lead_in->first != lead_in->first) return;
+      digest = merged_.lead_in->digest;
+    }
+    const ScoreTable& scores = merged_.scores;
+    for (std::int64_t row = scores.row_at(lead_in->first); row < scores.row_at(part.frames.first); ++row) {
+      const auto known = merged_.digests.find(scores.frame(row));
+      if (known == merged_.digests.end()) return;
+      digest += known->second;
+    }
+    if (digest != lead_in->digest)
+      throw other_pictures(part, fmt::format("the frames {}:{}", lead_in->first, part.frames.first));
+  }
+
+  void join_digests(const Part& part) {
+    for (const auto& [frame, digest] : part.result->digests) {
+      if (frame >= part.frames.end) break;
+      if (merged_.digests.emplace(frame, digest).first->second != digest)
+        throw other_pictures(part, fmt::format("frame {}", frame));
+    }
+  }
+
+  static Error other_pictures(const Part& part, const std::string& where) {
+    return merge_error(
+        fmt::format("{} and the pieces before it are not parts of one run: they saw other pictures in {}, so "
+                    "an input is not the same",
+                    *part.name, where));
   }
 
   // The frames before `joined_end` are there already, and must be the same.
   void join_scores(const Part& part, std::int64_t joined_end) {
     const ScoreTable& from = part.result->scores;
     ScoreTable& to = merged_.scores;
+    std::map<std::string, std::size_t> places;
+    for (std::size_t column = 0; column < from.metrics().size(); ++column)
+      places.emplace(printable(from.metrics()[column].name), column);
     std::vector<std::size_t> columns;
-    for (const ScoreTable::Metric& metric : to.metrics()) {
-      const auto same = std::ranges::find(from.metrics(), printable(metric.name),
-                                          [](const auto& other) { return printable(other.name); });
-      columns.push_back(static_cast<std::size_t>(same - from.metrics().begin()));
-    }
+    for (const ScoreTable::Metric& metric : to.metrics())
+      columns.push_back(places.at(printable(metric.name)));
     std::int64_t known = to.row_at(part.frames.first);
     const std::int64_t known_end = to.row_at(std::min(joined_end, part.frames.end));
     if (known_end - known != from.row_at(std::min(joined_end, part.frames.end))) throw other_frames(part);
@@ -192,7 +233,7 @@ class Merger {
                  return !part.result->aggregates.empty();
                })) {
       to = {};
-      merged_.warnings.push_back(
+      remarks_.push_back(
           fmt::format("the aggregates are left out, since {} lacks their sums", *lacking->name));
     }
   }
@@ -210,27 +251,25 @@ class Merger {
     const auto bare =
         std::ranges::find_if(parts_, [](const Part& part) { return !part.result->description; });
     if (parts_.size() > 1 && bare != parts_.end()) {
-      merged_.warnings.push_back(
+      remarks_.push_back(
           fmt::format("{} does not tell its inputs and settings, so they were not compared", *bare->name));
     }
     if (parts_.size() > 1 && merged_.rounded && parts_.front().frames.end < last_.frames.end) {
-      merged_.warnings.emplace_back(
+      remarks_.emplace_back(
           "some pieces hold rounded scores, so the last digit of a pooled value may be off");
     }
     if (bare != parts_.end() || !last_.result->description) return;
     RunDescription run = *last_.result->description;
     run.range.first = parts_.front().frames.first;
     run.conversions.clear();
-    // A run that follows faults has walked the clip from its start, so the last piece knows them all.
-    const bool knows_all = run.pairing.align == Align::follow;
-    if (!knows_all) run.pairing.faults.clear();
+    run.pairing.faults = joined_faults();
     run.pairing.unpaired_frames = 0;
     for (const Part& part : parts_) {
       if (!part.result->description) continue;
       const RunDescription& piece = *part.result->description;
       add_new(run.conversions, piece.conversions,
               [](const Conversion& c) { return std::tie(c.of_reference, c.kind, c.from, c.to); });
-      if (!knows_all) add_new(run.pairing.faults, piece.pairing.faults);
+      run.strict = run.strict || piece.strict;
       run.pairing.unpaired_frames += piece.pairing.unpaired_frames;
     }
     if (run.subsample == 1 && !merged_.scores.metrics().empty()) {
@@ -239,6 +278,21 @@ class Merger {
     run.reference.bitrate = mean_bitrate(&RunDescription::reference);
     run.distorted.bitrate = mean_bitrate(&RunDescription::distorted);
     merged_.description = std::move(run);
+  }
+
+  [[nodiscard]] std::vector<PairingFault> joined_faults() const {
+    std::vector<PairingFault> faults;
+    std::int64_t end = 0;
+    for (const Part& part : parts_) {
+      const RunDescription& piece = *part.result->description;
+      // Before there were findings, a piece listed all the faults that it had passed, in its range or not.
+      if (!piece.inspected) add_new(faults, piece.pairing.faults);
+      for (const PairingFault& fault : piece.pairing.faults) {
+        if (piece.inspected) add_fault(faults, fault, end, part.frames.end);
+      }
+      end = std::max(end, part.frames.end);
+    }
+    return faults;
   }
 
   static double length_of(const Part& part) {
@@ -263,6 +317,7 @@ class Merger {
   std::vector<Part> parts_;  // by their first frames, and the longer first
   Part last_{};              // the one that reaches furthest
   RunResult merged_;
+  std::vector<std::string> remarks_;  // warnings about the merge, which fail no strict run
 };
 
 }  // namespace
@@ -284,7 +339,15 @@ FrameRange range_of(const RunResult& result) {
 
 std::int64_t final_end(const RunResult& result) {
   const FrameRange range = range_of(result);
-  return result.failure && !result.cancelled ? std::max(range.first, range.end - kLongestLag) : range.end;
+  return breaks_off(result) && !result.cancelled ? std::max(range.first, range.end - kMaxLag) : range.end;
+}
+
+void end_early(RunDescription& run, std::int64_t end) {
+  run.range.end = end;
+  run.reaches_end = run.ends_early = false;
+  run.reference_frames.reset();
+  for (const PairingFault& fault : std::exchange(run.pairing.faults, {}))
+    add_fault(run.pairing.faults, fault, 0, end);
 }
 
 RunResult cut_short(const RunResult& result, std::int64_t end) {
@@ -295,21 +358,20 @@ RunResult cut_short(const RunResult& result, std::int64_t end) {
                 .device = result.device,
                 .metrics_on_cpu = result.metrics_on_cpu,
                 .warnings = result.warnings,
-                .failure = result.failure.value_or("the run was cancelled"),
+                .failure = breaks_off(result) ? result.failure : "the run was cancelled",
                 .cancelled = true,
                 .description = result.description,
                 .aggregate_sums = {sums.metric, sums.width},
-                .rounded = result.rounded};
+                .rounded = result.rounded,
+                .digests = {result.digests.begin(), result.digests.lower_bound(end)},
+                .lead_in = result.lead_in};
   for (std::int64_t row = 0, rows = result.scores.row_at(end); row < rows; ++row) {
     cut.scores.add(result.scores.frame(row), result.scores.values(row));
   }
   for (std::size_t row = 0; row < sums.rows() && sums.frame(row) < end; ++row) {
     cut.aggregate_sums.add(sums.frame(row), sums.sums(row));
   }
-  if (cut.description) {
-    cut.description->range.end = end;
-    cut.description->reaches_end = false;
-  }
+  if (cut.description) end_early(*cut.description, end);
   return cut;
 }
 

@@ -27,7 +27,8 @@ struct Piece {
 // the clip ended there.
 [[nodiscard]] std::int64_t final_end(const RunResult& result);
 
-// As if it had been cancelled at `end`.
+// Both make it as if it had been cancelled at `end`.
+void end_early(RunDescription& run, std::int64_t end);
 [[nodiscard]] RunResult cut_short(const RunResult& result, std::int64_t end);
 
 // Empty without a metric. With no sums yet, the names are right and the values mean nothing. Throws Error if

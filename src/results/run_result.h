@@ -39,6 +39,36 @@ struct RunDescription {
   std::string reference_fingerprint;
   std::string distorted_fingerprint;
   SettingsRecord settings;
+  SettingsRecord libraries;  // FFmpeg's versions, if they took part
+  // Of a run that can be resumed. See run/identity.h.
+  std::string reference_stamp;
+  std::string distorted_stamp;
+
+  // Whether the pictures decided how the inputs are read. None in a log from before there were findings.
+  std::optional<bool> inspected;
+  std::vector<Observation> observations;
+  bool ends_early = false;                       // the encode ends with the range, and the reference goes on
+  std::optional<std::int64_t> reference_frames;  // then its length, unless it is a pipe
+  std::vector<std::string> allowed;              // the codes of the defects that the user accepts
+  bool strict = false;
+};
+
+// What a run saw before its range: the sum of the digests of the frames from `first` on that a longer run
+// scores.
+struct LeadIn {
+  std::int64_t first = 0;
+  std::uint64_t digest = 0;
+};
+
+// How one floor, ceiling or defect was judged.
+struct Check {
+  enum class Kind { floor, ceiling, defect };
+  Kind kind = Kind::floor;
+  std::string subject;  // such as "vmaf.p1", or a finding's code
+  double limit = 0;
+  double value = 0;  // of a defect, the number of its findings
+  bool passed = false;
+  std::string text;  // such as "vmaf.p1 is 71.200000, below 80"
 };
 
 struct RunResult {
@@ -57,6 +87,10 @@ struct RunResult {
   AggregateSums aggregate_sums;               // with its frames if the table keeps its rows
   bool rounded = false;                       // the scores come from a log that does not have all their bits
   Statistics statistics;                      // empty until add_statistics()
+  std::vector<Check> checks;                  // empty until add_checks()
+  // By frame, of the pictures that were scored, where ranges of this run may be joined. See run/digest.h.
+  std::map<std::int64_t, std::uint64_t> digests;
+  std::optional<LeadIn> lead_in;
 };
 
 }  // namespace acuity

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <chrono>
 
+#include "input/libav_module.h"
+#include "input/planar_source.h"
+#include "results/findings.h"
+#include "results/run_statistics.h"
 #include "run/identity.h"
 #include "run/models.h"
 #include "run/scoring_group.h"
@@ -20,6 +24,7 @@ class ComparisonRun {
       total_ = std::max<std::int64_t>(std::min(*frames, settings_.range.end) - settings_.range.first, 0);
       settings_.expected_frames = *total_ * std::ssize(ladder_.rungs());
     }
+    lead_in_first_ = choose_lead_in();
     form_groups();
     announce();
     const auto start = std::chrono::steady_clock::now();
@@ -36,6 +41,28 @@ class ComparisonRun {
   }
 
  private:
+  // None if no range of this run will be joined to another, or if fingerprints are enough for that.
+  std::optional<std::int64_t> choose_lead_in() {
+    // Two versions of an uncompressed encode have one size, and may differ only between a fingerprint's
+    // samples.
+    constexpr std::int64_t kUncompressedBytes = 128 << 20;
+    const FrameRange range = settings_.range;
+    std::int64_t frames = 2 * std::int64_t{settings_.subsample};
+    bool all_files = true;
+    for (const LadderRung& rung : ladder_.rungs()) {
+      if (!rung.active) continue;
+      const SourceInfo& encode = rung.frames->info();
+      all_files = all_files && encode.is_one_file && ladder_.reference().is_one_file;
+      if (!encode.is_decoded())
+        frames = std::max(frames, kUncompressedBytes / PlanarLayout{.format = encode.format}.frame_bytes());
+    }
+    const bool whole = range.first == 0 && range.end == FrameRange().end;
+    if (whole && !observer_.on_digest && (all_files || !request_.keep_rows)) return std::nullopt;
+    return all_files
+               ? std::clamp<std::int64_t>(range.first - frames, 0, request_.verify_from.value_or(range.first))
+               : 0;
+  }
+
   void form_groups() {
     std::vector<std::vector<LadderRung*>> alike;
     for (LadderRung& rung : ladder_.rungs()) {
@@ -47,8 +74,8 @@ class ComparisonRun {
     }
     for (const std::vector<LadderRung*>& rungs : alike) {
       try {
-        groups_.emplace_back(ladder_, rungs, request_, settings_, observer_.on_scores);
-        groups_.back().record_sums(request_.keep_rows, observer_);
+        groups_.emplace_back(ladder_, rungs, request_, settings_, observer_);
+        if (lead_in_first_) groups_.back().take_digests(*lead_in_first_);
       } catch (const Error& error) {
         for (LadderRung* rung : rungs) rung->fail(error);
       }
@@ -66,6 +93,10 @@ class ComparisonRun {
       run.settings = record_settings(request_);
       run.reference_fingerprint = reference_fingerprint;
       run.distorted_fingerprint = fingerprint_of(request_.encodes[rung.index].path);
+      const bool converted = !run.conversions.empty() && find_libav() != nullptr;
+      if (run.reference.is_decoded() || run.distorted.is_decoded() || converted)
+        run.libraries = find_libav()->versions();
+      check_subjects(request_.checks, rung.result);
       if (observer_.on_start) observer_.on_start(rung.index, rung.result);
     }
   }
@@ -74,10 +105,10 @@ class ComparisonRun {
   bool push_frames() {
     if (groups_.empty()) return true;
     const FrameRange needed = groups_.front().frames_needed();  // the same metrics need the same frames
-    for (std::int64_t frame = needed.first; frame < needed.end; ++frame) {
-      const Frame* const reference = ladder_.advance_to(frame);
-      if (reference == nullptr) return std::ranges::none_of(ladder_.rungs(), &LadderRung::active);
-      for (ScoringGroup& group : groups_) group.push(*reference);
+    for (std::int64_t frame = std::min(needed.first, lead_in_first_.value_or(needed.first));
+         frame < needed.end; ++frame) {
+      if (!ladder_.advance_to(frame)) return std::ranges::none_of(ladder_.rungs(), &LadderRung::active);
+      for (ScoringGroup& group : groups_) group.push(frame);
       if (observer_.on_progress && frame >= settings_.range.first && frame < settings_.range.end) {
         observer_.on_progress(frame + 1 - settings_.range.first, total_);
       }
@@ -89,6 +120,7 @@ class ComparisonRun {
   void complete(LadderRung& rung, double seconds) {
     RunDescription& run = *rung.result.description;
     run.reference = ladder_.reference();
+    run.reference.rate = rung.reference->info().rate;
     run.distorted = rung.frames->info();
     for (const SourceInfo* input : {&run.reference, &run.distorted}) {
       for (const std::string& change : input->changes) {
@@ -105,11 +137,27 @@ class ComparisonRun {
   Ladder ladder_;
   std::deque<ScoringGroup> groups_;
   std::optional<std::int64_t> total_;
+  std::optional<std::int64_t> lead_in_first_;
 };
 
 }  // namespace
 
 Comparison compare(const ComparisonRequest& request, const ComparisonObserver& observer) {
+  Comparison comparison = score_frames(request, observer);
+  for (RunResult& result : comparison.results) conclude(result, request, observer);
+  return comparison;
+}
+
+void conclude(RunResult& result, const ComparisonRequest& request, const ComparisonObserver& observer) {
+  settle_warnings(result);
+  if (!result.warnings.empty() && is_about_faults(result.warnings.back()) && !request.strict &&
+      observer.on_warning)
+    observer.on_warning(result.warnings.back());
+  add_statistics(result, request.statistics);
+  add_checks(result, request.checks, result.statistics.frame_rate);
+}
+
+Comparison score_frames(const ComparisonRequest& request, const ComparisonObserver& observer) {
   if (request.encodes.empty()) throw Error(ErrorKind::usage, "there must be at least one encode");
   Settings settings = load_settings(request);
   settings.expected_frames.reset();

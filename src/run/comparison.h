@@ -4,13 +4,15 @@
 #include <atomic>
 #include <functional>
 
-#include "results/run_result.h"
+#include "input/pairing/rules.h"
+#include "results/checks.h"
 
 namespace acuity {
 
 struct InputRequest {
   std::optional<std::string> path;  // none for standard input
   std::int64_t skipped_frames = 0;
+  std::optional<int> stream;  // as in OpenOptions
 };
 
 struct ModelRequest {
@@ -24,8 +26,7 @@ struct ComparisonRequest {
   std::vector<InputRequest> encodes;
   OpenOptions open;
   MatchRules matching;
-  PairBy pair_by = PairBy::automatic;
-  Align align = Align::warn;
+  PairingRules pairing;
   std::optional<std::int64_t> frame_limit;  // the reference ends after so many frames
 
   std::vector<ModelRequest> models;
@@ -33,13 +34,18 @@ struct ComparisonRequest {
   // are not read.
   Settings settings;
 
-  // Wherever libvmaf gives numbers, give those: warn instead of pairing by time or refusing, and tell CAMBI
-  // nothing of the encode.
+  StatisticsRequest statistics;
+  CheckRequest checks;
+
+  // Wherever libvmaf gives numbers, give those: warn instead of refusing.
   bool as_libvmaf = false;
   bool strict = false;                // a warning fails the encodes that it concerns
   bool keep_rows = true;              // otherwise the results only pool their scores
   bool keep_headlines = false;        // without rows, keep the columns that statistics are wanted for
   std::vector<std::string> warnings;  // the caller's own, which count like any other
+  // For a run that goes on from another: tell the observer the faults and digests from this frame on, and not
+  // only those of the range.
+  std::optional<std::int64_t> verify_from;
 };
 
 // Each may be empty. All are called on the caller's thread, and what they throw ends the run and passes
@@ -52,6 +58,9 @@ struct ComparisonObserver {
   std::function<void(const FrameScores& scores)> on_scores;
   // What a frame adds to the aggregates, before its scores. It must not throw.
   std::function<void(int encode, std::int64_t frame, std::span<const std::uint64_t> sums)> on_sums;
+  // These come before the frame's scores too. A fault comes a frame at a time.
+  std::function<void(int encode, const PairingFault& fault)> on_fault;
+  std::function<void(int encode, std::int64_t frame, std::uint64_t digest)> on_digest;
   // The frames of the range that were read, and an estimate of them all.
   std::function<void(std::int64_t frames, std::optional<std::int64_t> total)> on_progress;
 
@@ -67,5 +76,10 @@ struct Comparison {
 
 // Throws Error only for what stops every encode before any is opened: a bad request, model or reference.
 [[nodiscard]] Comparison compare(const ComparisonRequest& request, const ComparisonObserver& observer = {});
+
+// The two halves of compare(), for a caller that joins results in between. The second adds what follows from
+// all of a run's frames: the warning of its faults, its statistics and its checks.
+[[nodiscard]] Comparison score_frames(const ComparisonRequest& request, const ComparisonObserver& observer);
+void conclude(RunResult& result, const ComparisonRequest& request, const ComparisonObserver& observer);
 
 }  // namespace acuity

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "results/findings.h"
 #include "run/flags.h"
 #include "run/presets.h"
 #include "run/request_strings.h"
@@ -47,6 +48,7 @@ FlagType repeatable(FlagType type, std::vector<std::string> (*more_words)() = nu
 
 ComparisonRequest& comparison(Draft& draft) { return draft.request.comparison; }
 Settings& settings(Draft& draft) { return draft.request.comparison.settings; }
+PairingRules& rules(Draft& draft) { return draft.request.comparison.pairing; }
 ResultRequest& results(Draft& draft) { return draft.request.results; }
 
 std::vector<std::string> model_words() {
@@ -62,7 +64,7 @@ std::vector<std::string> feature_words() {
 }
 
 void add_percentile(Draft& draft, Value percent) {
-  std::vector<double>& percentiles = results(draft).statistics.percentiles;
+  std::vector<double>& percentiles = comparison(draft).statistics.percentiles;
   if (!std::exchange(draft.has_percentiles, true)) percentiles.clear();
   if (std::ranges::count(percentiles, percent.number) == 0) percentiles.push_back(std::abs(percent.number));
   results(draft).statistics_asked = true;
@@ -126,14 +128,71 @@ std::vector<Flag> matching() {
        "{}; the first is the default", [](Draft& d, Value v) { comparison(d).matching.scaler = v.text; }},
       {"score_bitdepth", 0, integer(8, 16), kFiles, "score at N bits or more; 10 suits VMAF v1",
        [](Draft& d, Value v) { comparison(d).matching.least_bits = v.integer; }},
-      {"pair_by", 0, choice("RULE", {"auto", "frame", "time"}), kFiles,
-       "{}; auto, the default, pairs by time if the frame rates differ",
-       [](Draft& d, Value v) { comparison(d).pair_by = static_cast<PairBy>(v.integer); }},
-      {"align", 0, choice("MODE", {"off", "warn", "auto"}), kFiles,
-       "on an offset, dropped or repeated frames: {} (follow them); warn is the default",
-       [](Draft& d, Value v) { comparison(d).align = static_cast<Align>(v.integer); }},
       {"strict", 0, toggle(), kFiles, "make every warning an error",
        [](Draft& d, Value) { comparison(d).strict = true; }},
+  };
+}
+
+std::vector<Flag> pairing() {
+  return {
+      {"as_is", 0, toggle(), kFiles,
+       "correct nothing: pair the frames in order, and match only size, depth, layout and tagged range",
+       [](Draft& d, Value) { d.as_is = true; }},
+      {"align", 0, choice("MODE", {"off", "warn", "auto"}), kFiles,
+       "on an offset, dropped or repeated frames: {}; auto, the default, follows them",
+       [](Draft& d, Value v) { d.align = static_cast<Align>(v.integer); }},
+      {"pair_by", 0, choice("RULE", {"auto", "frame", "time"}), kFiles,
+       "{}; auto, the default, pairs by time if the frame rates differ",
+       [](Draft& d, Value v) { rules(d).pair_by = static_cast<PairBy>(v.integer); }},
+      {"offset", 0, text("TIME"), kFiles,
+       "the encode starts so far into the reference, in frames or as 1.5s; negative if it starts earlier",
+       [](Draft& d, Value v) { rules(d).offset = parse_offset(v.text); }},
+      {"sync_window", 0, text("SECONDS"), kFiles, "search so far for an offset (60)",
+       [](Draft& d, Value v) { rules(d).sync_window = parse_sync_window(v.text); }},
+      {"stream_ref", 0, integer(0, INT_MAX), kFiles, "score this video stream of the reference, from 0",
+       [](Draft& d, Value v) { comparison(d).reference.stream = v.integer; }},
+      {"stream_dist", 0, integer(0, INT_MAX), kFiles, "the same for each encode",
+       [](Draft& d, Value v) { d.distorted_stream = v.integer; }},
+      {"crop_ref", 0, text("W:H:X:Y"), kFiles, "score only this area of the reference",
+       [](Draft& d, Value v) { rules(d).reference.crop = parse_crop(v.text); }},
+      {"crop_dist", 0, text("W:H:X:Y"), kFiles, "the same for each encode",
+       [](Draft& d, Value v) { rules(d).encode.crop = parse_crop(v.text); }},
+      {"deinterlace", 0, choice("FILTER", {kDeinterlaceNames.begin(), kDeinterlaceNames.end()}), kFiles,
+       "make frames of the reference's fields so: {}; by default as the encode did",
+       [](Draft& d, Value v) { rules(d).deinterlace = static_cast<Deinterlace>(v.integer); }},
+  };
+}
+
+template <auto side, auto part>
+void state_colour(Draft& draft, Value name) {
+  auto& property = (rules(draft).*side).colour.*part;
+  const auto stated = parse_colour<std::remove_reference_t<decltype(property)>>(name.text);
+  if (!stated)
+    throw Error(ErrorKind::usage, "it is none of FFmpeg's names for that; --help lists the usual ones");
+  property = *stated;
+}
+
+std::vector<Flag> colour() {
+  constexpr auto kReference = &PairingRules::reference;
+  constexpr auto kEncode = &PairingRules::encode;
+  const FlagType range = text("RANGE", {"limited", "full"});
+  const FlagType matrix = text("MATRIX", {"bt709", "bt601", "bt2020nc"});
+  const FlagType primaries = text("NAME", {"bt709", "bt2020", "smpte432"});
+  const FlagType transfer = text("NAME", {"bt709", "pq", "hlg"});
+  constexpr std::string_view kSame = "the same for each encode";
+  return {
+      {"color_range_ref", 0, range, kFiles, "the reference's, whatever its tag and pictures say: {}",
+       state_colour<kReference, &Colour::range>},
+      {"color_range_dist", 0, range, kFiles, kSame, state_colour<kEncode, &Colour::range>},
+      {"color_matrix_ref", 0, matrix, kFiles, "likewise, such as {}",
+       state_colour<kReference, &Colour::matrix>},
+      {"color_matrix_dist", 0, matrix, kFiles, kSame, state_colour<kEncode, &Colour::matrix>},
+      {"color_primaries_ref", 0, primaries, kFiles, "likewise, such as {}",
+       state_colour<kReference, &Colour::primaries>},
+      {"color_primaries_dist", 0, primaries, kFiles, kSame, state_colour<kEncode, &Colour::primaries>},
+      {"color_trc_ref", 0, transfer, kFiles, "the transfer, likewise, such as {}",
+       state_colour<kReference, &Colour::transfer>},
+      {"color_trc_dist", 0, transfer, kFiles, kSame, state_colour<kEncode, &Colour::transfer>},
   };
 }
 
@@ -150,9 +209,16 @@ std::vector<Flag> scores() {
        "METRIC[=OPTION=VALUE[:OPTION=VALUE...]]",
        [](Draft& d, Value v) { settings(d).features.push_back(parse_feature_string(v.text)); }},
       {"aom_ctc", 0, text("VERSION", {kAomVersions.begin(), kAomVersions.end()}), kScores,
-       "AOM's common test conditions: {}", [](Draft& d, Value v) { add_aom_ctc(v.text, comparison(d)); }},
+       "AOM's common test conditions: {}",
+       [](Draft& d, Value v) {
+         add_aom_ctc(v.text, comparison(d));
+         d.as_is = true;
+       }},
       {"nflx_ctc", 0, text("VERSION", {kNflxVersion}), kScores, "Netflix's common test conditions: {}",
-       [](Draft& d, Value v) { add_nflx_ctc(v.text, comparison(d)); }},
+       [](Draft& d, Value v) {
+         add_nflx_ctc(v.text, comparison(d));
+         d.as_is = true;
+       }},
       {"no_prediction", 'n', toggle(), kScores, "features only: no default model, no model scores",
        [](Draft& d, Value) { settings(d).predict = false; }},
   };
@@ -183,13 +249,24 @@ std::vector<Flag> results() {
        add_percentile},
       {"worst", 0, count(1000), kSaved, "list the N worst frames and stretches",
        [](Draft& d, Value v) {
-         results(d).worst_in_summary = results(d).statistics.worst = v.integer;
+         results(d).worst_in_summary = comparison(d).statistics.worst = v.integer;
          results(d).statistics_asked = true;
        }},
       {"frame_rate", 0, text("FPS"), kSaved, "for time codes, where the input tells none",
-       [](Draft& d, Value v) { results(d).statistics.frame_rate = parse_frame_rate(v.text); }},
-      {"fail_below", 0, repeatable(text("CHECK")), kSaved, "exit with 3 unless, say, vmaf.p1=80 is reached",
-       [](Draft& d, Value v) { results(d).thresholds.push_back(parse_threshold(v.text)); }},
+       [](Draft& d, Value v) { comparison(d).statistics.frame_rate = parse_frame_rate(v.text); }},
+      {"fail_below", 0, repeatable(text("CHECK")), kSaved | kFiles,
+       "exit with 3 unless, say, vmaf.p1=80 is reached, and there is no defect",
+       [](Draft& d, Value v) {
+         comparison(d).checks.thresholds.push_back(parse_threshold(v.text, Check::Kind::floor));
+       }},
+      {"fail_above", 0, repeatable(text("CHECK")), kSaved | kFiles,
+       "the same for a ceiling, such as cambi.max=5",
+       [](Draft& d, Value v) {
+         comparison(d).checks.thresholds.push_back(parse_threshold(v.text, Check::Kind::ceiling));
+       }},
+      {"allow", 0, repeatable(list_of(choice("CODES", {kFindingCodes.begin(), kFindingCodes.end()}))),
+       kSaved | kFiles, "let these defects pass, such as short,dropped",
+       [](Draft& d, Value v) { comparison(d).checks.allowed.push_back(v.text); }},
       {"report", 0, file(), kSaved, "write an HTML page of charts and worst frames",
        [](Draft& d, Value v) { results(d).report = parse_output(v.text); }},
       {"pictures", 0, count(20), kSaved, "worst frames in the page, for each encode (3)",
@@ -251,6 +328,8 @@ std::vector<Flag> information() {
 std::span<const FlagGroup> flag_groups() {
   static const std::vector<FlagGroup> groups{{"Input", table::input()},
                                              {"Matching", table::matching()},
+                                             {"Pairing", table::pairing()},
+                                             {"Colour", table::colour()},
                                              {"Scores", table::scores()},
                                              {"Output", table::output()},
                                              {"Results", table::results()},

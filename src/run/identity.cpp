@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 
+#include "core/os/file.h"
 #include "core/sha256.h"
+#include "input/open_source.h"
+#include "input/pairing/timeline.h"
+#include "run/flags.h"
 
 namespace acuity {
 namespace {
@@ -36,6 +39,31 @@ std::string options_string(const ModelSettings& model) {
   return text;
 }
 
+// Empty unless all are regular files.
+std::vector<os::FileStatus> statuses_of(const std::optional<std::string>& path) {
+  std::vector<std::string> files = path ? local_files_of(*path) : std::vector<std::string>();
+  if (std::error_code ignored; path && std::filesystem::exists(*path, ignored)) files.push_back(*path);
+  std::vector<os::FileStatus> statuses;
+  for (const std::string& file : files) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return {};
+    statuses.push_back(os::status_of(file).value_or(os::FileStatus()));
+  }
+  return statuses;
+}
+
+void record_reading(const StatedReading& stated, std::string_view side, SettingsRecord& record) {
+  if (const std::optional<Area>& crop = stated.crop)
+    record[fmt::format("crop_{}", side)] =
+        fmt::format("{}:{}:{}:{}", crop->width, crop->height, crop->left, crop->top);
+  const auto& [range, matrix, primaries, transfer] = stated.colour;
+  for (const auto& [name, value] : {std::pair{"range", to_string(range)},
+                                    {"matrix", to_string(matrix)},
+                                    {"primaries", to_string(primaries)},
+                                    {"trc", to_string(transfer)}}) {
+    if (!value.empty()) record[fmt::format("color_{}_{}", name, side)] = value;
+  }
+}
+
 }  // namespace
 
 std::string fingerprint_of(const std::optional<std::string>& path) {
@@ -53,6 +81,20 @@ std::string fingerprint_of(const std::optional<std::string>& path) {
     samples += block;
   }
   return sha256(samples).substr(0, 32);
+}
+
+std::string stamp_of(const std::optional<std::string>& path) {
+  std::string facts;
+  for (const os::FileStatus& status : statuses_of(path))
+    facts += fmt::format("{} {} {} ", status.identity.second, status.size, status.changed);
+  return facts.empty() ? "" : sha256(facts).substr(0, 16);
+}
+
+bool is_untouched_since(const std::optional<std::string>& path, const std::string& log) {
+  const std::vector<os::FileStatus> statuses = statuses_of(path);
+  const std::optional<os::FileStatus> written = os::status_of(log);
+  return written && !statuses.empty() &&
+         std::ranges::max(statuses, {}, &os::FileStatus::changed).changed <= written->modified;
 }
 
 SettingsRecord record_settings(const ComparisonRequest& request) {
@@ -77,37 +119,48 @@ SettingsRecord record_settings(const ComparisonRequest& request) {
   if (rules.least_bits != MatchRules().least_bits)
     record["score_bitdepth"] = std::to_string(rules.least_bits);
   if (rules.scaler != MatchRules().scaler) record["scaler"] = rules.scaler;
+
+  const PairingRules& pairing = request.pairing;
+  if (pairing.offset)
+    record["offset"] = fmt::format("{}{}", pairing.offset->amount, pairing.offset->in_seconds ? "s" : "");
+  if (pairing.sync_window != PairingRules().sync_window)
+    record["sync_window"] = fmt::format("{}", pairing.sync_window);
+  if (pairing.deinterlace)
+    record["deinterlace"] = kDeinterlaceNames.at(static_cast<std::size_t>(*pairing.deinterlace));
+  record_reading(pairing.reference, "ref", record);
+  record_reading(pairing.encode, "dist", record);
   return record;
 }
 
 ComparisonRequest request_to_match(const RunDescription& run) {
-  const auto setting = [&run](const char* name) {
-    return run.settings.contains(name) ? run.settings.at(name) : "";
-  };
-  const auto number = [](const std::string& text, long least, long most) {
-    return static_cast<int>(std::clamp(std::strtol(text.c_str(), nullptr, 10), least, most));
-  };
+  // The settings that concern pictures have the names and the forms of their flags.
+  Draft draft;
+  for (const Flag* flag : flags_for(kFiles)) {
+    const auto setting = run.settings.find(std::string(flag->name));
+    if (setting != run.settings.end() && flag->takes_value() && flag->name != "frame_cnt")
+      apply_flag(*flag, setting->second, draft);
+  }
   // Only a fingerprint shows that a path in a log still is, and ever was, the video that was scored.
   const auto known = [](const SourceInfo& input, const std::string& fingerprint) {
     return fingerprint.empty() ? std::nullopt : input.path;
   };
-  ComparisonRequest request{
-      .reference = {known(run.reference, run.reference_fingerprint), run.reference_skipped},
-      .encodes = {{known(run.distorted, run.distorted_fingerprint), run.distorted_skipped}},
-      .pair_by = run.pairing.by_time ? PairBy::time : PairBy::frame,
-      .align = run.pairing.align,
-      .as_libvmaf = true};  // a raw file that is cut short still has its whole frames
+  ComparisonRequest request = std::move(draft.request.comparison);
+  request.reference = {known(run.reference, run.reference_fingerprint), run.reference_skipped,
+                       run.reference.stream};
+  request.encodes = {
+      {known(run.distorted, run.distorted_fingerprint), run.distorted_skipped, run.distorted.stream}};
+  request.pairing.inspect = run.inspected.value_or(false);
+  request.pairing.pair_by =
+      run.pairing.by_time                                                                 ? PairBy::time
+      : run.pairing.align == Align::follow && !rates_differ(run.reference, run.distorted) ? PairBy::automatic
+                                                                                          : PairBy::frame;
+  request.pairing.align = run.pairing.align;
+  request.as_libvmaf = true;  // a raw file that is cut short still has its whole frames
   for (const SourceInfo* input : {&run.reference, &run.distorted}) {
     if (input->container == "raw") request.open.raw_format = input->format;
   }
-  MatchRules& rules = request.matching;
-  rules.convert = setting("as_stored").empty();
-  rules.match_depths = !setting("match_depths").empty();
-  rules.least_bits = number(setting("score_bitdepth"), 8, 16);
-  if (std::ranges::count(kScalers, setting("scaler")) > 0) rules.scaler = setting("scaler");
-  if (const std::string size = setting("display"); !size.empty()) {
-    rules.display = {number(size, 1, kMaxSide), number(size.substr(size.find('x') + 1), 1, kMaxSide)};
-  }
+  request.matching.convert = !run.settings.contains("as_stored");
+  request.matching.match_depths = run.settings.contains("match_depths");
   return request;
 }
 

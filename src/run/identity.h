@@ -9,6 +9,11 @@ namespace acuity {
 // would take as long as scoring it. Empty for what is no regular file.
 [[nodiscard]] std::string fingerprint_of(const std::optional<std::string>& path);
 
+// Changes whenever the system notes a change to the files that an input reads, or they are replaced. Empty
+// for a pipe or an address.
+[[nodiscard]] std::string stamp_of(const std::optional<std::string>& path);
+[[nodiscard]] bool is_untouched_since(const std::optional<std::string>& path, const std::string& log);
+
 // What decides the scores, is not the default, and has no other place in a description.
 [[nodiscard]] SettingsRecord record_settings(const ComparisonRequest& request);
 

@@ -6,9 +6,10 @@
 
 namespace acuity {
 
-SourceInfo probe_input(const InputRequest& input, const OpenOptions& options, bool count_frames) {
+SourceInfo probe_input(const InputRequest& input, OpenOptions options, bool count_frames) {
+  options.stream = input.stream;
   const std::unique_ptr<Source> source =
-      UnreadInput(input.path, options, nullptr).open([](const std::string&) {});
+      UnreadInput(input.path, std::move(options), nullptr).open([](const std::string&) {});
   SourceInfo info = source->info();
   if (count_frames) info.expected_frames = source->count_frames();
   return info;
@@ -24,8 +25,7 @@ void read_matched_frames(const ComparisonRequest& request, int encode, std::span
   Ladder ladder(single, silent);
   LadderRung& rung = ladder.rungs().front();
   for (const std::int64_t number : std::set(frames.begin(), frames.end())) {
-    const Frame* const reference = ladder.advance_to(number);
-    if (reference == nullptr) break;
+    if (!ladder.advance_to(number)) break;
     if (!rung.partner.frame) continue;
     MatchedFrame pair{.frame = number,
                       .encode_frame = rung.partner.number,
@@ -35,7 +35,7 @@ void read_matched_frames(const ComparisonRequest& request, int encode, std::span
     for (const SourceInfo* input : {&ladder.reference(), &rung.frames->info()}) {
       if (pair.colour.matrix == Matrix::unspecified) pair.colour.matrix = input->colour.matrix;
     }
-    rung.reference_converter->convert(*reference, pair.reference.writable());
+    rung.reference_converter->convert(*rung.reference_frame, pair.reference.writable());
     rung.converter->convert(rung.partner.frame, pair.distorted.writable());
     sink(std::move(pair));
   }

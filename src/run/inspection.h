@@ -10,8 +10,7 @@ namespace acuity {
 
 // Decodes at most the first picture. With `count_frames`, `expected_frames` is exact, skipped frames
 // included: that reads the packets, and decodes them only where they do not tell.
-[[nodiscard]] SourceInfo probe_input(const InputRequest& input, const OpenOptions& options,
-                                     bool count_frames);
+[[nodiscard]] SourceInfo probe_input(const InputRequest& input, OpenOptions options, bool count_frames);
 
 // A pair as the metrics see it.
 struct MatchedFrame {

@@ -3,18 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "input/open_source.h"
+#include "input/pairing/inspector.h"
+#include "results/findings.h"
 #include "results/pairing_text.h"
 
 namespace acuity {
 namespace {
 
-// 24 and 24000/1001 count as equal: nearly always these are the same frames under another tag.
-bool rates_differ(const SourceInfo& a, const SourceInfo& b) {
-  constexpr double kTolerance = 0.002;
-  return a.rate && b.rate && std::abs(a.rate->value() / b.rate->value() - 1) > kTolerance;
+OpenOptions options_for(const ComparisonRequest& request, const InputRequest& input) {
+  OpenOptions options = request.open;
+  if (options.decoder_threads == 0) options.decoder_threads = request.settings.threads;
+  options.stream = input.stream;
+  return options;
 }
 
 }  // namespace
@@ -28,39 +29,63 @@ void LadderRung::fail(const Error& error) {
 
 Ladder::Ladder(const ComparisonRequest& request, const ComparisonObserver& observer)
     : request_(request), observer_(observer), rungs_(request.encodes.size()) {
+  for (int index = 0; index < std::ssize(rungs_); ++index) rungs_[index].index = index;
   for (const std::string& warning : request.warnings) warn(nullptr, warning);
-  OpenOptions options = request.open;
-  if (options.decoder_threads == 0) options.decoder_threads = request.settings.threads;
+  open_inputs();
+  // All choose before any filter takes frames from a pipe.
+  for_each_active([this](LadderRung& rung) {
+    rung.deinterlace = choose_deinterlacing(*reference_, *rung.frames, request_.pairing);
+  });
+  for_each_active([this](LadderRung& rung) { match_rung(rung); });
+}
 
-  UnreadInput reference(request.reference.path, options, observer.cancel);
-  std::vector<std::optional<UnreadInput>> encodes(rungs_.size());
-  for (int index = 0; index < std::ssize(rungs_); ++index) {
-    rungs_[index].index = index;
-    try {
-      UnreadInput input(request.encodes[index].path, options, observer.cancel);
-      input.require_own_pipe(reference);
-      for (const std::optional<UnreadInput>& other : encodes) {
-        if (other) input.require_own_pipe(*other);
-      }
-      encodes[index] = std::move(input);
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::usage) throw;
-      rungs_[index].fail(error);
-    }
-  }
-  if (std::ranges::none_of(rungs_, &LadderRung::active)) return;
-
-  reference_.emplace(open_checked(reference, nullptr), request.reference.skipped_frames, request.frame_limit);
+void Ladder::for_each_active(const std::function<void(LadderRung&)>& action) {
   for (LadderRung& rung : rungs_) {
     try {
-      if (rung.active) open_rung(rung, *encodes[rung.index]);
+      if (rung.active) action(rung);
     } catch (const Error& error) {
-      rung.fail(error);
+      if (error.kind() == ErrorKind::usage) throw;
+      // Cancelling breaks off a wait for a pipe, which is no failure of a rung that has begun.
+      if (!is_cancelled() || !rung.result.description) rung.fail(error);
+      rung.result.cancelled = is_cancelled() && !rung.result.description;
     }
   }
 }
 
-std::unique_ptr<Source> Ladder::open_checked(UnreadInput& input, LadderRung* rung) {
+void Ladder::open_inputs() {
+  UnreadInput reference(request_.reference.path, options_for(request_, request_.reference), observer_.cancel);
+  std::vector<std::optional<UnreadInput>> encodes(rungs_.size());
+  for_each_active([&](const LadderRung& rung) {
+    const InputRequest& wanted = request_.encodes[rung.index];
+    UnreadInput input(wanted.path, options_for(request_, wanted), observer_.cancel);
+    input.require_own_pipe(reference);
+    for (const std::optional<UnreadInput>& other : encodes) {
+      if (other) input.require_own_pipe(*other);
+    }
+    encodes[rung.index] = std::move(input);
+  });
+  if (std::ranges::none_of(rungs_, &LadderRung::active)) return;
+
+  reference_.emplace(open_checked(reference, request_.reference, nullptr));
+  std::vector<FrameQueue*> pipes;
+  if (reference_->is_pipe()) pipes.push_back(&*reference_);
+  for_each_active([&](LadderRung& rung) {
+    rung.frames.emplace(open_checked(*encodes[rung.index], request_.encodes[rung.index], &rung));
+    if (rung.frames->is_pipe() && !rates_differ(reference_->info(), rung.frames->info()))
+      pipes.push_back(&*rung.frames);
+  });
+  for (FrameQueue* const pipe : pipes) {
+    if (pipes.size() > 1) pipe->read_in_turn_with(pipes);
+  }
+}
+
+FrameQueue Ladder::open_checked(UnreadInput& input, const InputRequest& wanted, LadderRung* rung) {
+  FrameQueue::Opener reopen;
+  if (input.can_reopen()) {
+    reopen = [path = wanted.path, options = options_for(request_, wanted), cancel = observer_.cancel] {
+      return UnreadInput(path, options, cancel).open([](const std::string&) {});
+    };
+  }
   std::unique_ptr<Source> source = input.open([this, rung](const std::string& text) { warn(rung, text); });
   const SourceInfo& info = source->info();
   if (const std::string problem = raw_size_problem(info); !problem.empty() && !request_.as_libvmaf) {
@@ -75,55 +100,118 @@ std::unique_ptr<Source> Ladder::open_checked(UnreadInput& input, LadderRung* run
     warn(rung, fmt::format("{} is HDR ({}), but VMAF's models were made for SDR", info.name,
                            to_string(info.colour.transfer)));
   }
-  return source;
+  return {std::move(source), wanted.skipped_frames, reopen, observer_.cancel};
 }
 
-void Ladder::open_rung(LadderRung& rung, UnreadInput& input) {
-  const std::int64_t skipped = request_.encodes[rung.index].skipped_frames;
-  rung.frames.emplace(open_checked(input, &rung), skipped, std::nullopt);
+FrameQueue& Ladder::reference_for(const LadderRung& rung) {
+  const auto differs = [&rung](const LadderRung& other) {
+    return other.reference != nullptr && other.deinterlace != rung.deinterlace;
+  };
+  if (reference_->is_pipe() && std::ranges::any_of(rungs_, differs)) {
+    throw Error(ErrorKind::input,
+                fmt::format("{} was not deinterlaced as the encodes before it were, and a reference from a "
+                            "pipe can be read in one way only; score it alone",
+                            rung.frames->info().name));
+  }
+  if (rung.deinterlace == Deinterlace::off) return *reference_;
+  if (!deinterlaced_.contains(rung.deinterlace))
+    deinterlaced_.emplace(rung.deinterlace, deinterlaced(*reference_, rung.deinterlace, true));
+  return deinterlaced_.at(rung.deinterlace);
+}
+
+void Ladder::match_rung(LadderRung& rung) {
+  rung.reference = &reference_for(rung);
+  const SourceInfo& reference = rung.reference->info();
   const SourceInfo& encode = rung.frames->info();
-  rung.match = match_inputs(reference(), encode, request_.matching,
-                            [&](const std::string& text) { warn(&rung, text); });
+  const WarningSink warn_of = [&](const std::string& text) { warn(&rung, text); };
+  for (const SourceInfo* input : {&reference, &encode}) {
+    if (input->interlaced) warn_of(fmt::format("{} is interlaced; frames are measured whole", input->name));
+  }
+  const bool by_time = pairs_by_time(rung);
+  Inspection inspection = inspect(*rung.reference, *rung.frames, request_.pairing);
+  rung.match = match_inputs(reference, encode, request_.matching, warn_of, inspection.readings,
+                            request_.pairing.inspect);
   rung.converter = make_converter(encode, rung.match.encode);
   const auto alike = std::ranges::find_if(rungs_, [&rung](const LadderRung& other) {
-    return other.reference_converter && other.match.reference == rung.match.reference;
+    return other.reference_converter && other.reference == rung.reference &&
+           other.match.reference == rung.match.reference;
   });
   rung.reference_converter =
-      alike != rungs_.end() ? alike->reference_converter : make_converter(reference(), rung.match.reference);
+      alike != rungs_.end() ? alike->reference_converter : make_converter(reference, rung.match.reference);
   rung.result.format = rung.match.encode.format;
-
-  const bool by_time = pairs_by_time(rung);
-  std::optional<PartnerFinder::Viewer> viewer;
-  if (request_.align == Align::follow)
-    viewer.emplace(PartnerFinder::Viewer{*rung.reference_converter, *rung.converter, rung.result.format});
-  rung.finder.emplace(*reference_, *rung.frames, by_time, viewer);
-  const std::int64_t first = request_.settings.range.first;
-  rung.result.description = {.reference = reference(),
-                             .distorted = encode,
-                             .reference_skipped = request_.reference.skipped_frames,
-                             .distorted_skipped = skipped,
-                             .conversions = rung.match.conversions,
-                             .pairing = {.by_time = by_time, .align = request_.align},
-                             .range = {first, first},
-                             .subsample = request_.settings.subsample};
+  rung.finder.emplace(*rung.reference, *rung.frames, request_.pairing, by_time, std::move(inspection.trial));
+  describe(rung, std::move(inspection.observations));
 }
 
+// For pairs as given.
 bool Ladder::pairs_by_time(LadderRung& rung) {
+  const SourceInfo& reference = rung.reference->info();
   const SourceInfo& encode = rung.frames->info();
-  if (request_.pair_by == PairBy::time && !(reference().rate && encode.rate)) {
+  const PairingRules& rules = request_.pairing;
+  if (rules.pair_by == PairBy::time && !(reference.rate && encode.rate)) {
     throw Error(ErrorKind::input, fmt::format("{} has no frame rate, so it cannot be paired by time",
-                                              (encode.rate ? reference() : encode).name));
+                                              (encode.rate ? reference : encode).name));
   }
-  if (request_.pair_by != PairBy::automatic) return request_.pair_by == PairBy::time;
-  if (!rates_differ(reference(), encode)) return false;
-  if (!request_.as_libvmaf) return true;
-  warn(&rung,
-       fmt::format(
-           "{} has {} fps and {} has {}, but frames are paired one by one; acuity would pair them by time",
-           reference().name, rate_text(reference()), encode.name, rate_text(encode)));
+  if (rules.pair_by != PairBy::automatic) return rules.pair_by == PairBy::time;
+  if (!rates_differ(reference, encode)) return false;
+  if (rules.inspect || rules.align == Align::follow) return true;
+  warn(&rung, fmt::format(
+                  "{} has {} fps and {} has {}, but frames are paired one by one; {} would pair them by time",
+                  reference.name, rate_text(reference), encode.name, rate_text(encode),
+                  request_.as_libvmaf ? "acuity" : "--pair_by time"));
   return false;
 }
 
+void Ladder::describe(LadderRung& rung, std::vector<Observation> observations) {
+  const std::int64_t first = request_.settings.range.first;
+  const PairingRules& rules = request_.pairing;
+  RunDescription run{.reference = reference(),
+                     .distorted = rung.frames->info(),
+                     .reference_skipped = request_.reference.skipped_frames,
+                     .distorted_skipped = request_.encodes[rung.index].skipped_frames,
+                     .conversions = rung.match.conversions,
+                     .pairing = {.by_time = rung.finder->is_by_time(), .align = rules.align},
+                     .range = {first, first},
+                     .subsample = request_.settings.subsample,
+                     .inspected = rules.inspect,
+                     .observations = std::move(observations),
+                     .allowed = request_.checks.allowed,
+                     .strict = request_.strict};
+  for (const Conversion& conversion : run.conversions) {
+    if (conversion.kind != "container_crop") continue;
+    run.observations.push_back(
+        {FindingCode::padding,
+         fmt::format("the {}'s container crops its {} to {}",
+                     conversion.of_reference ? "reference" : "encode", conversion.from, conversion.to)});
+  }
+  if (rung.deinterlace != Deinterlace::off) {
+    const std::string filter(kDeinterlaceNames.at(static_cast<std::size_t>(rung.deinterlace)));
+    run.conversions.insert(run.conversions.begin(),
+                           {true, "fields", fmt::format("fields at {} fps", rate_text(run.reference)),
+                            fmt::format("frames at {} ({})", rate_text(rung.reference->info()), filter)});
+    run.observations.push_back(
+        {FindingCode::fields,
+         rung.deinterlace == Deinterlace::telecine
+             ? "the reference is telecined, and its fields are matched into the film's frames"
+             : "the reference is deinterlaced by " + filter});
+    run.reference.rate = rung.reference->info().rate;  // by which its frames are numbered
+  }
+  if (rates_differ(run.reference, run.distorted) && (run.pairing.by_time || rules.align == Align::follow)) {
+    run.observations.push_back(
+        {FindingCode::rate,
+         fmt::format("the encode has {} fps and the reference {}, {}", rate_text(run.distorted),
+                     rate_text(run.reference),
+                     run.pairing.by_time ? "so frames are paired by time"
+                                         : "but they have the same frames, which are paired one by one")});
+  }
+  for (const auto& [code, text] : run.observations) {
+    if (is_defect(code) && std::ranges::count(run.allowed, to_string(code)) == 0)
+      warn(&rung, fmt::format("{}: {}", run.distorted.name, text));
+  }
+  rung.result.description = std::move(run);
+}
+
+// Under --strict, a rung that has not begun fails at once, and any other at its end.
 void Ladder::warn(LadderRung* rung, const std::string& message) {
   bool is_new = false;
   for (LadderRung& concerned : rungs_) {
@@ -131,25 +219,19 @@ void Ladder::warn(LadderRung* rung, const std::string& message) {
       continue;
     is_new = true;
     concerned.result.warnings.push_back(message);
-    if (request_.strict) concerned.fail(Error(ErrorKind::input, message + " (an error under --strict)"));
+    if (request_.strict && next_frame_ == 0) concerned.fail(strict_failure(message));
   }
   if (is_new && !request_.strict && observer_.on_warning) observer_.on_warning(message);
 }
 
 // A pipe's length is unknown, so the other inputs or the limit stand in for it.
 std::optional<std::int64_t> Ladder::expected_frames() const {
-  const auto left = [](const SourceInfo& input, std::int64_t skipped) {
-    return input.expected_frames ? std::optional(std::max<std::int64_t>(*input.expected_frames - skipped, 0))
-                                 : std::nullopt;
-  };
   std::optional<std::int64_t> longest;
   for (const LadderRung& rung : rungs_) {
     if (!rung.active) continue;
-    const RunDescription& run = *rung.result.description;
     std::optional<std::int64_t> common = request_.frame_limit;
-    for (const auto frames :
-         {left(run.reference, run.reference_skipped),
-          run.pairing.by_time ? std::nullopt : left(run.distorted, run.distorted_skipped)}) {
+    for (const auto frames : {rung.reference->expected_frames(),
+                              rung.finder->is_by_time() ? std::nullopt : rung.frames->expected_frames()}) {
       if (frames) common = std::min(*frames, common.value_or(*frames));
     }
     longest = std::max(longest, common);
@@ -158,49 +240,58 @@ std::optional<std::int64_t> Ladder::expected_frames() const {
 }
 
 double Ladder::seconds_waited_for_decoders() const {
-  const auto waited = [](const std::optional<FrameQueue>& frames) {
-    return frames && frames->info().is_decoded() ? frames->seconds_waited() : 0;
+  const auto waited = [](const FrameQueue& frames) {
+    return frames.info().is_decoded() ? frames.seconds_waited() : 0;
   };
-  double seconds = waited(reference_);
-  for (const LadderRung& rung : rungs_) seconds += waited(rung.frames);
+  double seconds = reference_ && !(reference_->is_pipe() && !deinterlaced_.empty()) ? waited(*reference_) : 0;
+  for (const auto& [mode, frames] : deinterlaced_) seconds += waited(frames);
+  for (const LadderRung& rung : rungs_) seconds += rung.frames ? waited(*rung.frames) : 0;
   return seconds;
 }
 
-const Frame* Ladder::advance_to(std::int64_t frame) {
-  const auto must_walk = [](const LadderRung& rung) { return rung.active && !rung.finder->can_jump(); };
-  while (next_frame_ < frame && std::ranges::any_of(rungs_, must_walk) && !is_cancelled()) step(next_frame_);
+bool Ladder::advance_to(std::int64_t frame) {
+  std::int64_t first = frame;
+  if (frame > next_frame_)
+    for_each_active([&](LadderRung& rung) { first = std::min(first, rung.finder->skip_towards(frame)); });
+  for (first = std::max(first, next_frame_); first < frame; ++first) {
+    if (!step(first)) return false;
+  }
   return step(frame);
 }
 
-const Frame* Ladder::step(std::int64_t frame) {
-  if (std::ranges::none_of(rungs_, &LadderRung::active) || is_cancelled()) return nullptr;
+bool Ladder::step(std::int64_t frame) {
   next_frame_ = frame + 1;
-  reference_->drop_before(frame);
-  const Frame* const reference = reference_->find(frame);
-  for (LadderRung& rung : rungs_) {
-    rung.partner = {};
-    try {
-      if (rung.active) find_partner(rung, frame, reference == nullptr);
-    } catch (const Error& error) {
-      if (!is_cancelled()) rung.fail(error);  // otherwise a wait for a pipe was broken off
-    }
-  }
-  return std::ranges::any_of(rungs_, &LadderRung::active) && !is_cancelled() ? reference : nullptr;
+  if (!is_cancelled()) for_each_active([&](LadderRung& rung) { find_partner(rung, frame); });
+  return std::ranges::any_of(rungs_, &LadderRung::active) && !is_cancelled();
 }
 
-void Ladder::find_partner(LadderRung& rung, std::int64_t frame, bool reference_ended) {
-  if (!reference_ended) rung.partner = rung.finder->find(frame);
-  if (reference_ended || rung.partner.ended) return end_rung(rung, frame, reference_ended);
+void Ladder::find_partner(LadderRung& rung, std::int64_t frame) {
+  rung.reference->drop_before(frame);
+  rung.reference_frame =
+      frame < request_.frame_limit.value_or(frame + 1) ? rung.reference->find(frame) : nullptr;
+  std::vector<PairingFault> faults;
+  rung.partner = rung.reference_frame != nullptr ? rung.finder->find(frame, faults)
+                                                 : PartnerFinder::Partner{.ended = true};
+  // What was decided while a pipe seemed to end is not what the whole run decides.
+  if (is_cancelled()) return;
+  if (rung.partner.ended) return end_rung(rung, frame);
+  if (frame >= request_.settings.range.end) return;
   RunDescription& run = *rung.result.description;
-  if (frame < run.range.first || frame >= request_.settings.range.end) return;
+  for (const PairingFault& fault : faults) {
+    add_fault(run.pairing.faults, fault, run.range.first, frame + 1);
+    if (observer_.on_fault) observer_.on_fault(rung.index, fault);
+  }
+  if (frame < run.range.first) return;
   run.range.end = frame + 1;
   if (!rung.partner.frame) ++run.pairing.unpaired_frames;
 }
 
-void Ladder::end_rung(LadderRung& rung, std::int64_t frame, bool reference_ended) {
-  const FrameQueue& ended = reference_ended ? *reference_ : *rung.frames;
-  const FrameQueue& other = reference_ended ? *rung.frames : *reference_;
-  ended.throw_if_broken();
+void Ladder::end_rung(LadderRung& rung, std::int64_t frame) {
+  const bool reference_ended = rung.reference_frame == nullptr;
+  const bool at_limit = frame >= request_.frame_limit.value_or(frame + 1);
+  const FrameQueue& ended = reference_ended ? *rung.reference : *rung.frames;
+  const FrameQueue& other = reference_ended ? *rung.frames : *rung.reference;
+  if (!at_limit) ended.throw_if_broken();
   RunDescription& run = *rung.result.description;
   if (frame <= run.range.first) {
     if (run.range.first == 0)
@@ -208,17 +299,20 @@ void Ladder::end_rung(LadderRung& rung, std::int64_t frame, bool reference_ended
     throw Error(ErrorKind::broken_input, fmt::format("{} ends before frame {}, where the range starts",
                                                      ended.info().name, run.range.first));
   }
-  bool other_goes_on = !reference_ended;
-  if (reference_ended && frame != request_.frame_limit) {
-    other_goes_on = rung.finder->encode_goes_on(frame);
-    rung.frames->throw_if_broken();
-  }
+  const bool other_goes_on = !reference_ended || (!at_limit && rung.finder->encode_goes_on(frame));
+  if (!other_goes_on && !at_limit) rung.frames->throw_if_broken();
   rung.active = false;
   run.reaches_end = frame == run.range.end;
-  if (other_goes_on) {
-    warn(&rung, fmt::format("{} ends before {}; the first {} frames are scored", ended.info().name,
-                            other.info().name, frame));
+  if (!other_goes_on || !run.reaches_end) return;
+  if (!reference_ended) {
+    run.ends_early = true;
+    run.reference_frames = rung.reference->count_frames();
+    if (request_.frame_limit && run.reference_frames)
+      run.reference_frames = std::min(run.reference_frames, request_.frame_limit);
+    if (std::ranges::count(run.allowed, to_string(FindingCode::short_encode)) > 0) return;
   }
+  warn(&rung, fmt::format("{} ends before {}; the first {} frames are scored", ended.info().name,
+                          other.info().name, frame));
 }
 
 }  // namespace acuity

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "input/open_source.h"
-#include "input/partner_finder.h"
+#include "input/pairing/partner_finder.h"
 #include "run/comparison.h"
 
 namespace acuity {
@@ -14,13 +15,17 @@ struct LadderRung {
   int index = 0;
   RunResult result;
   bool active = true;  // it has neither ended nor failed
-  // These are set if the result has a description.
-  Match match;
   std::optional<FrameQueue> frames;
+  // These are set if the result has a description.
+  Deinterlace deinterlace = Deinterlace::off;
+  FrameQueue* reference = nullptr;  // through that filter
+  Match match;
   std::unique_ptr<Converter> converter;
   std::shared_ptr<Converter> reference_converter;  // shared by the rungs that are scored in the same form
   std::optional<PartnerFinder> finder;
-  PartnerFinder::Partner partner;  // of the current reference frame
+  // At the current step, while it is active.
+  const Frame* reference_frame = nullptr;
+  PartnerFinder::Partner partner;
 
   // The first failure counts.
   void fail(const Error& error);
@@ -37,24 +42,29 @@ class Ladder {
   [[nodiscard]] std::optional<std::int64_t> expected_frames() const;
   [[nodiscard]] double seconds_waited_for_decoders() const;
 
-  // Gives each active rung its partner for a later reference frame, or ends it. Null once none is active.
-  const Frame* advance_to(std::int64_t frame);
+  // Gives each active rung a later reference frame and its partner, or ends it. False once none is active.
+  bool advance_to(std::int64_t frame);
 
   // A warning for one rung, or with null for all.
   void warn(LadderRung* rung, const std::string& message);
   [[nodiscard]] bool is_cancelled() const { return observer_.cancel != nullptr && *observer_.cancel; }
 
  private:
-  [[nodiscard]] std::unique_ptr<Source> open_checked(UnreadInput& input, LadderRung* rung);
-  void open_rung(LadderRung& rung, UnreadInput& input);
+  void open_inputs();
+  [[nodiscard]] FrameQueue open_checked(UnreadInput& input, const InputRequest& wanted, LadderRung* rung);
+  void for_each_active(const std::function<void(LadderRung&)>& action);
+  [[nodiscard]] FrameQueue& reference_for(const LadderRung& rung);
+  void match_rung(LadderRung& rung);
   [[nodiscard]] bool pairs_by_time(LadderRung& rung);
-  const Frame* step(std::int64_t frame);
-  void find_partner(LadderRung& rung, std::int64_t frame, bool reference_ended);
-  void end_rung(LadderRung& rung, std::int64_t frame, bool reference_ended);
+  void describe(LadderRung& rung, std::vector<Observation> observations);
+  bool step(std::int64_t frame);
+  void find_partner(LadderRung& rung, std::int64_t frame);
+  void end_rung(LadderRung& rung, std::int64_t frame);
 
   const ComparisonRequest& request_;
   const ComparisonObserver& observer_;
   std::optional<FrameQueue> reference_;
+  std::map<Deinterlace, FrameQueue> deinterlaced_;
   std::deque<LadderRung> rungs_;
   std::int64_t next_frame_ = 0;
 };

@@ -18,9 +18,9 @@ class MatchedPair {
 
   // Fills both with the next pair. False at the end.
   [[nodiscard]] bool read(const WritablePicture& reference, const WritablePicture& distorted) {
-    while (const Frame* const frame = ladder_.advance_to(next_frame_++)) {
+    while (ladder_.advance_to(next_frame_++)) {
       if (!rung_.partner.frame) continue;
-      rung_.reference_converter->convert(*frame, reference);
+      rung_.reference_converter->convert(*rung_.reference_frame, reference);
       rung_.converter->convert(rung_.partner.frame, distorted);
       return true;
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "input/open_source.h"
 #include "logs/saved_log.h"
 #include "run/log_names.h"
 
@@ -69,8 +70,16 @@ void settle_inputs(Draft& draft) {
   if (!draft.reference) throw usage_error("the reference video is missing: give -r FILE");
   if (files.empty()) throw usage_error("the distorted video is missing: give -d FILE");
   inputs.reference.path = file_path(*draft.reference, draft.request);
-  for (const std::string& file : files)
-    inputs.encodes.push_back({file_path(file, draft.request), draft.distorted_skipped});
+  for (const std::string& file : files) {
+    const std::optional<std::string> path = file_path(file, draft.request);
+    // An HLS master playlist is a ladder.
+    const bool may_have_variants = path && !inputs.as_libvmaf && !draft.distorted_stream;
+    const std::vector<Variant> variants =
+        may_have_variants ? variants_of(*path, inputs.open) : std::vector<Variant>();
+    if (variants.empty()) inputs.encodes.push_back({path, draft.distorted_skipped, draft.distorted_stream});
+    for (const Variant& variant : variants)
+      inputs.encodes.push_back({variant.path, draft.distorted_skipped, variant.stream});
+  }
   if (std::ranges::count(inputs.encodes, false,
                          [](const InputRequest& input) { return input.path.has_value(); }) +
           (inputs.reference.path ? 0 : 1) >
@@ -79,6 +88,10 @@ void settle_inputs(Draft& draft) {
   }
   // libvmaf has neither of these flags, so there are no numbers of its own to keep.
   inputs.matching.convert = !inputs.as_libvmaf || inputs.matching.display || inputs.matching.least_bits > 8;
+  inputs.pairing.inspect = !draft.as_is && !inputs.as_libvmaf;
+  inputs.pairing.align = draft.align.value_or(inputs.as_libvmaf ? Align::warn
+                                              : draft.as_is     ? Align::off
+                                                                : Align::follow);
   settle_raw_format(draft);
 }
 
@@ -123,7 +136,7 @@ void settle_outputs(Draft& draft) {
         fmt::format("--{} needs --jsonl with a file's name", results.resume ? "resume" : "overwrite"));
   }
   ComparisonRequest& comparison = request.comparison;
-  comparison.keep_rows = request.log || results.report || !results.thresholds.empty();
+  comparison.keep_rows = request.log || results.report || !comparison.checks.thresholds.empty();
   // A stream alone runs in constant memory, however long it lasts.
   comparison.keep_headlines =
       results.statistics_asked || !(results.jsonl || request.quiet || comparison.as_libvmaf);

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "logs/log.h"
-#include "results/threshold.h"
 #include "run/comparison.h"
 
 namespace acuity {
@@ -25,10 +24,8 @@ struct OutputPath {
 };
 
 struct ResultRequest {
-  StatisticsRequest statistics;
   bool statistics_asked = false;  // they show in the summary even if it is quiet
   int worst_in_summary = 1;
-  std::vector<Threshold> thresholds;
   std::optional<OutputPath> report;
   int pictures = 3;
   std::optional<OutputPath> jsonl;
@@ -52,6 +49,9 @@ struct Draft {
   std::optional<std::string> reference;
   std::vector<std::string> distorted;  // a run takes the last
   std::int64_t distorted_skipped = 0;
+  std::optional<int> distorted_stream;
+  std::optional<Align> align;
+  bool as_is = false;
   std::optional<FrameRange> range;
   bool has_percentiles = false;
   std::optional<int> width;

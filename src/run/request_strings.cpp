@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 
 #include "core/spelling.h"
@@ -166,6 +167,37 @@ DisplaySize parse_display(std::string_view text) {
                 fmt::format("it must be WIDTHxHEIGHT, such as 1920x1080, each 1 to {}", kMaxSide));
   }
   return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+Area parse_crop(std::string_view text) {
+  std::vector<int> parts;
+  for (const std::string_view piece : split_at_colons(text.substr(text.starts_with("crop=") ? 5 : 0))) {
+    parts.push_back(
+        static_cast<int>(std::min<std::int64_t>(parse_decimal(piece).value_or(-1), kMaxSide + 1)));
+  }
+  if (parts.size() != 4 || std::ranges::min(parts) < 0 || std::min(parts[0], parts[1]) < 2) {
+    throw Error(ErrorKind::usage, "it must be WIDTH:HEIGHT:LEFT:TOP, such as 1920:800:0:140");
+  }
+  return {parts[2], parts[3], parts[0], parts[1]};
+}
+
+Offset parse_offset(std::string_view text) {
+  constexpr double kMostOffset = 1e9;
+  const bool in_seconds = text.ends_with('s');
+  const double amount = parse_number(text.substr(0, text.size() - (in_seconds ? 1 : 0))).value_or(NAN);
+  if (!(std::abs(amount) <= kMostOffset) || (!in_seconds && amount != std::trunc(amount))) {
+    throw Error(ErrorKind::usage, "it must be whole frames, such as 48 or -1, or seconds, such as 1.5s");
+  }
+  return {amount, in_seconds};
+}
+
+double parse_sync_window(std::string_view text) {
+  constexpr int kLongestWindow = 600;
+  const double seconds =
+      parse_number(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0))).value_or(-1);
+  if (!(seconds >= 0 && seconds <= kLongestWindow))
+    throw Error(ErrorKind::usage, fmt::format("it must be 0 to {} seconds", kLongestWindow));
+  return seconds;
 }
 
 Precision parse_precision(std::string_view text) {

@@ -15,6 +15,11 @@ namespace acuity {
 
 [[nodiscard]] FrameRange parse_range(std::string_view text);
 [[nodiscard]] DisplaySize parse_display(std::string_view text);
+// WIDTH:HEIGHT:LEFT:TOP, as FFmpeg's cropdetect prints it.
+[[nodiscard]] Area parse_crop(std::string_view text);
+// Frames, or seconds with an s.
+[[nodiscard]] Offset parse_offset(std::string_view text);
+[[nodiscard]] double parse_sync_window(std::string_view text);
 [[nodiscard]] Precision parse_precision(std::string_view text);
 [[nodiscard]] double parse_frame_rate(std::string_view text);
 [[nodiscard]] OutputPath parse_output(const std::string& text);

@@ -4,43 +4,17 @@
 
 #include <algorithm>
 
+#include "results/merge.h"
+#include "run/digest.h"
+
 namespace acuity {
 namespace {
 
-bool reads_cambi_with_own_options(const Model& model) {
-  const auto overload = model.settings().overloads.find("cambi");
-  const auto is_about_the_encode = [](const auto& option) { return option.first.starts_with("enc_"); };
-  if (overload != model.settings().overloads.end() &&
-      std::ranges::any_of(overload->second, is_about_the_encode))
-    return false;
-  return std::ranges::any_of(model.inputs(),
-                             [](const ModelInput& input) { return input.feature.starts_with("Cambi_"); });
-}
-
-// Banding is judged at the size and depth that the encode has of its own. Records what CAMBI is told.
-OptionValues tell_cambi(LadderRung& rung) {
-  // CAMBI's limits.
-  constexpr int kLeastWidth = 180;
-  constexpr int kLeastHeight = 150;
-  constexpr int kLeastLongSide = 216;
-  constexpr int kMostSide = 7680;
-  const Format& own = rung.frames->info().format;
-  const Format& scored = rung.result.format;
-  const int long_side = std::max(own.width, own.height);
-  Format judged = scored;
-  OptionValues options;
-  if (own.width <= scored.width && own.height <= scored.height && own.width >= kLeastWidth &&
-      own.height >= kLeastHeight && long_side >= kLeastLongSide && long_side <= kMostSide) {
-    judged.width = own.width;
-    judged.height = own.height;
-  }
-  if (judged != scored)
-    options = {{"enc_width", std::to_string(own.width)}, {"enc_height", std::to_string(own.height)}};
-  judged.bits = own.bits;
-  if (own.bits != scored.bits) options["enc_bitdepth"] = std::to_string(own.bits);
-  if (!options.empty())
-    rung.result.description->conversions.push_back({false, "cambi", to_string(scored), to_string(judged)});
-  return options;
+Colour scored_colour(const PictureTarget& target) {
+  Colour colour = target.reading.colour;
+  colour.range = target.colour.range;
+  if (target.colour.matrix != Matrix::unspecified) colour.matrix = target.colour.matrix;
+  return colour;
 }
 
 // Grey video is scored as 4:2:0 with neutral chroma, which would give a metric of colour nothing to see.
@@ -71,18 +45,20 @@ struct ScoringGroup::Step {
   struct Member {
     Presence presence = Presence::ended;
     PartnerFinder::Partner partner;
-    bool watched = false;
-    Signature signature;
+    std::uint64_t digest = 0;
   };
+  std::int64_t frame = 0;
+  bool digested = false;
   Frame reference;
-  Signature signature;
   std::vector<Member> members;
-  std::atomic<bool> loaded = false;
 };
 
 ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const ComparisonRequest& request,
-                           Settings settings, ScoreSink sink)
-    : rungs_(std::move(rungs)), sink_(std::move(sink)), scored_ends_(rungs_.size(), settings.range.first) {
+                           Settings settings, const ComparisonObserver& observer)
+    : rungs_(std::move(rungs)),
+      request_(request),
+      observer_(observer),
+      scored_ends_(rungs_.size(), settings.range.first) {
   const Format format = rungs_.front()->result.format;
   const auto is_grey = [](const LadderRung* rung) { return rung->match.grey; };
   if (!request.as_libvmaf && std::ranges::all_of(rungs_, is_grey)) refuse_colour_metrics(format, settings);
@@ -90,21 +66,18 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   std::vector<EncodeOptions> options(rungs_.size());
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
     if (request.encodes.size() > 1) options[i].subfolder = fmt::format("encode_{}", rungs_[i]->index + 1);
-    if (request.matching.convert && std::ranges::any_of(settings.models, reads_cambi_with_own_options)) {
-      options[i].model_options["cambi"] = tell_cambi(*rungs_[i]);
-    }
+    if (request.matching.convert) options[i].stored = rungs_[i]->frames->info().format;
+    settings.encode_colours.push_back(scored_colour(rungs_[i]->match.encode));
   }
+  settings.reference_colour = scored_colour(rungs_.front()->match.reference);
   settings.encodes = static_cast<int>(rungs_.size());
-  const auto deliver = [this](const FrameScores& scores) {
-    LadderRung& rung = *rungs_[scores.encode];
-    rung.result.scores.add(scores.frame, scores.values);
-    scored_ends_[scores.encode] = scores.frame + 1;
-    in_sink_ = true;
-    if (sink_) sink_({scores.frame, rung.index, scores.values});
-    in_sink_ = false;
-  };
-  engine_.emplace(format, settings, deliver, nullptr, options);
+  engine_.emplace(
+      format, settings, [this](const FrameScores& scores) { deliver(scores); }, nullptr, options);
   next_frame_ = frames_needed().first;
+  for (const AdaptedMetric& adapted : engine_->plan().adaptations) {
+    rungs_[adapted.encode]->result.description->conversions.push_back(
+        {false, std::string(adapted.metric), to_string(format), to_string(adapted.judged)});
+  }
 
   std::vector<std::string> model_names;
   for (const Model& model : settings.models) model_names.push_back(model.settings().name);
@@ -115,16 +88,16 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
     }
     rung->result.device = engine_->device();
     rung->result.metrics_on_cpu = engine_->metrics_on_cpu();
-    watches_.emplace_back(ladder, *rung, next_frame_);
   }
+  record_sums();
   const bool whole_ladder = std::ranges::count_if(ladder.rungs(), &LadderRung::active) == std::ssize(rungs_);
   for (const std::string& warning : engine_->plan().warnings) {
     for (LadderRung* rung : rungs_) ladder.warn(whole_ladder ? nullptr : rung, warning);
   }
 }
 
-// Only PSNR has aggregates, so an encode has one such metric at most.
-void ScoringGroup::record_sums(bool keep, const ComparisonObserver& observer) {
+// A result holds the sums of one metric with aggregates.
+void ScoringGroup::record_sums() {
   for (const PlannedMetric& planned : engine_->plan().metrics) {
     for (int encode = 0; encode < std::ssize(rungs_) && planned.metric->has_aggregates(); ++encode) {
       if (!planned.serves(encode)) continue;
@@ -132,41 +105,77 @@ void ScoringGroup::record_sums(bool keep, const ComparisonObserver& observer) {
                                                static_cast<std::size_t>(planned.needs.sums)};
     }
   }
-  engine_->observe_terms([this, keep, &observer](i64 frame, int encode, std::span<const u64> sums) {
-    if (keep) rungs_[encode]->result.aggregate_sums.add(frame, sums);
-    if (observer.on_sums) observer.on_sums(rungs_[encode]->index, frame, sums);
+  engine_->observe_terms([this](i64 frame, int encode, int /*metric*/, std::span<const u64> sums) {
+    if (request_.keep_rows) rungs_[encode]->result.aggregate_sums.add(frame, sums);
+    if (observer_.on_sums) observer_.on_sums(rungs_[encode]->index, frame, sums);
   });
 }
 
-void ScoringGroup::push(const Frame& reference) {
-  if (std::ranges::none_of(rungs_, &LadderRung::active)) return;
+void ScoringGroup::take_digests(std::int64_t first) {
+  digests_from_ = first;
+  for (LadderRung* rung : rungs_) {
+    if (first < request_.settings.range.first) rung->result.lead_in = {first};
+  }
+}
+
+bool ScoringGroup::is_digested(std::int64_t frame) const {
+  return digests_from_ && frame >= *digests_from_ && frame < request_.settings.range.end &&
+         frame % request_.settings.subsample == 0;
+}
+
+void ScoringGroup::digest_lead_in(std::int64_t frame) {
+  const Format& format = engine_->plan().format;
   const Needs& needs = engine_->plan().needs;
-  const auto step = std::make_shared<Step>();
-  step->reference = reference;
+  if (!scratch_) scratch_.emplace(format);
+  const auto digest = [&](const Converter& converter, const Frame& picture, PlaneSet planes,
+                          std::uint64_t before) {
+    WritablePicture wanted;
+    for (int plane = 0; plane < kMaxPlanes; ++plane)
+      wanted[plane] = planes[plane] ? scratch_->writable()[plane] : WritablePlane{};
+    converter.convert(picture, wanted);
+    return digest_of(wanted, format, planes, before);
+  };
+  std::optional<std::uint64_t> reference;
+  for (LadderRung* rung : rungs_) {
+    if (!rung->active || !rung->partner.frame) continue;
+    if (!reference)
+      reference = digest(*rung->reference_converter, *rung->reference_frame, needs.reference, frame);
+    const std::uint64_t pair = digest(*rung->converter, rung->partner.frame, needs.distorted, *reference);
+    rung->result.lead_in->digest += pair;
+    if (observer_.on_digest) observer_.on_digest(rung->index, frame, pair);
+  }
+}
+
+void ScoringGroup::push(std::int64_t frame) {
+  const auto active = std::ranges::find_if(rungs_, &LadderRung::active);
+  if (active == rungs_.end()) return;
+  const bool before_range = frame < request_.settings.range.first;
+  if (before_range && is_digested(frame)) digest_lead_in(frame);
+  if (frame < next_frame_) return;
+  const auto step =
+      std::make_shared<Step>(Step{frame, !before_range && is_digested(frame), *(*active)->reference_frame});
   step->members.resize(rungs_.size());
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
-    if (const LadderRung& rung = *rungs_[i]; rung.active) {
-      step->members[i] = {
-          .presence = rung.partner.frame ? Presence::paired : Presence::unpaired,
-          .partner = rung.partner,
-          .watched = watches_[i].wants_signatures() && needs.reference[0] && needs.distorted[0]};
+    if (LadderRung& rung = *rungs_[i]; rung.active) {
+      step->members[i] = {rung.partner.frame ? Presence::paired : Presence::unpaired,
+                          std::exchange(rung.partner, {})};
     }
     engine_->set_presence(static_cast<int>(i), step->members[i].presence);
   }
-  steps_.push_back(step);
+  if (step->digested && std::ranges::count(step->members, Presence::paired, &Step::Member::presence) > 0)
+    steps_.push_back(step);
   run_engine(
       [&] { engine_->push_deferred([this, step](const FrameBuffers& buffers) { load(*step, buffers); }); });
   ++next_frame_;
-  watch_loaded_steps();
 }
 
 // On a worker. It lets go of each frame at once, since decoders and pipes hold memory for it.
 void ScoringGroup::load(Step& step, const FrameBuffers& buffers) const {
   const Converter& reference_converter = *rungs_.front()->reference_converter;
-  const int bits = engine_->plan().format.bits;
+  const WorkPlan& plan = engine_->plan();
   reference_converter.convert(step.reference, buffers.reference);
-  if (std::ranges::any_of(step.members, &Step::Member::watched))
-    step.signature = make_signature(readable(buffers.reference[0]), bits);
+  const std::uint64_t reference =
+      step.digested ? digest_of(buffers.reference, plan.format, plan.needs.reference, step.frame) : 0;
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
     Step::Member& member = step.members[i];
     // A metric that looks back at the encode's last picture finds a flawless one.
@@ -175,23 +184,27 @@ void ScoringGroup::load(Step& step, const FrameBuffers& buffers) const {
     if (member.presence != Presence::paired) continue;
     rungs_[i]->converter->convert(member.partner.frame, buffers.distorted[i]);
     member.partner.frame = {};
-    if (member.watched) member.signature = make_signature(readable(buffers.distorted[i][0]), bits);
+    if (step.digested)
+      member.digest = digest_of(buffers.distorted[i], plan.format, plan.needs.distorted, reference);
   }
   step.reference = {};
-  step.loaded = true;
 }
 
-void ScoringGroup::watch_loaded_steps() {
-  for (; !steps_.empty() && steps_.front()->loaded; steps_.pop_front()) {
-    const Step& step = *steps_.front();
-    for (std::size_t i = 0; i < rungs_.size(); ++i) {
-      const Step::Member& member = step.members[i];
-      if (!member.watched || !watches_[i].wants_signatures()) continue;
-      watches_[i].add_reference(step.signature);
-      if (member.presence == Presence::paired)
-        watches_[i].add_partner(member.partner.number, member.signature);
-    }
+void ScoringGroup::deliver(const FrameScores& scores) {
+  LadderRung& rung = *rungs_[scores.encode];
+  rung.result.scores.add(scores.frame, scores.values);
+  scored_ends_[scores.encode] = scores.frame + 1;
+  in_sink_ = true;
+  // An encode that ends has its last scores early, while those of the others wait for a later frame.
+  while (!steps_.empty() && steps_.front()->frame < scores.frame - engine_->plan().needs.sums_after)
+    steps_.pop_front();
+  if (const auto step = std::ranges::find(steps_, scores.frame, &Step::frame); step != steps_.end()) {
+    const std::uint64_t digest = (*step)->members[scores.encode].digest;
+    if (request_.keep_rows) rung.result.digests.emplace(scores.frame, digest);
+    if (observer_.on_digest) observer_.on_digest(rung.index, scores.frame, digest);
   }
+  if (observer_.on_scores) observer_.on_scores({scores.frame, rung.index, scores.values});
+  in_sink_ = false;
 }
 
 void ScoringGroup::run_engine(const std::function<void()>& action) {
@@ -206,8 +219,7 @@ void ScoringGroup::run_engine(const std::function<void()>& action) {
       if (!rungs_[i]->active && scored_ends_[i] == result.description->range.end) continue;
       result.failure.reset();
       rungs_[i]->fail(known != nullptr ? *known : Error(ErrorKind::device, error.what()));
-      result.description->range.end = scored_ends_[i];
-      result.description->reaches_end = false;
+      end_early(*result.description, scored_ends_[i]);
     }
   }
 }
@@ -215,18 +227,15 @@ void ScoringGroup::run_engine(const std::function<void()>& action) {
 void ScoringGroup::finish(bool has_ended) {
   const std::int64_t final_end = next_frame_ - engine_->plan().needs.sums_after;
   run_engine([&] { has_ended ? engine_->finish() : engine_->wait_for(final_end - 1); });
-  watch_loaded_steps();
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
     LadderRung& rung = *rungs_[i];
-    FrameRange& range = rung.result.description->range;
+    const FrameRange range = rung.result.description->range;
     if (!has_ended && (rung.active || range.end > final_end)) {
-      range.end = std::clamp(final_end, range.first, range.end);
-      rung.result.description->reaches_end = false;
+      end_early(*rung.result.description, std::clamp(final_end, range.first, range.end));
       rung.result.cancelled = !rung.result.failure;
       rung.fail(Error(ErrorKind::broken_input, "the run was cancelled"));
     }
     rung.result.aggregates = engine_->aggregates(static_cast<int>(i));
-    watches_[i].finish();
   }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "run/fault_watch.h"
+#include "run/ladder.h"
 
 namespace acuity {
 
@@ -10,18 +10,17 @@ class ScoringGroup {
  public:
   // Throws if the settings do not suit the format, or the device cannot start.
   ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const ComparisonRequest& request,
-               Settings settings, ScoreSink sink);
+               Settings settings, const ComparisonObserver& observer);
   ScoringGroup(const ScoringGroup&) = delete;
   ScoringGroup& operator=(const ScoringGroup&) = delete;
 
   [[nodiscard]] FrameRange frames_needed() const { return engine_->frames_needed(); }
 
-  // Tells the results which metric has aggregates, and hands its sums to the observer and, with `keep`, to
-  // them.
-  void record_sums(bool keep, const ComparisonObserver& observer);
+  // Digests the pairs that are scored, and those from `first` on that only the range leaves out.
+  void take_digests(std::int64_t first);
 
-  // Takes the next reference frame with the rungs' current partners. A failure fails the rungs.
-  void push(const Frame& reference);
+  // Takes the rungs' current frames, which have this number. A failure fails the rungs.
+  void push(std::int64_t frame);
   // Completes the results. Unless the clip `has_ended`, frames that await later ones get no scores.
   void finish(bool has_ended);
 
@@ -29,14 +28,19 @@ class ScoringGroup {
   struct Step;
 
   void load(Step& step, const FrameBuffers& buffers) const;
-  void watch_loaded_steps();
+  void record_sums();
+  [[nodiscard]] bool is_digested(std::int64_t frame) const;
+  void digest_lead_in(std::int64_t frame);
+  void deliver(const FrameScores& scores);
   void run_engine(const std::function<void()>& action);
 
   std::vector<LadderRung*> rungs_;
-  std::deque<FaultWatch> watches_;           // one for each rung
-  std::deque<std::shared_ptr<Step>> steps_;  // whose signatures the watches have yet to see
+  const ComparisonRequest& request_;
+  const ComparisonObserver& observer_;
+  std::optional<std::int64_t> digests_from_;
+  std::deque<std::shared_ptr<Step>> steps_;  // whose digests await their scores
+  std::optional<PictureBuffer> scratch_;     // for the lead-in
   std::int64_t next_frame_ = 0;
-  ScoreSink sink_;
   std::vector<std::int64_t> scored_ends_;  // for each rung
   bool in_sink_ = false;
   std::optional<Engine> engine_;  // last, so that its workers end first

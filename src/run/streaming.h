@@ -12,7 +12,7 @@ namespace acuity {
 struct StreamRequest {
   std::optional<std::string> path;  // none for standard output
   bool resume = false;              // go on from the file, if there is one
-  StatisticsRequest statistics;     // for the results and their end lines
+  bool overwrite = false;           // start afresh, though the file holds an unfinished run
 };
 
 struct StreamedComparison {
@@ -22,7 +22,7 @@ struct StreamedComparison {
 
 // Like compare(), with `cancel` in place of the observer's. A resumed run keeps its rows, and tells the
 // observer only of new scores. Throws ErrorKind::input if the file belongs to other inputs or settings, and
-// ErrorKind::output if it cannot be written at all.
+// ErrorKind::output if it cannot be written at all, or holds a run that would be lost.
 [[nodiscard]] StreamedComparison compare_streaming(const ComparisonRequest& request,
                                                    const StreamRequest& stream,
                                                    const ComparisonObserver& observer,

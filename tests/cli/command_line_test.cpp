@@ -194,7 +194,7 @@ TEST(CommandLine, AValueIsTheNextArgumentAndFilesFollowTwoDashes) {
                                                       testing::Field(&InputRequest::path, "--json"),
                                                       testing::Field(&InputRequest::path, "--")));
   EXPECT_EQ(parse_bare("-vz").action, Action::version);
-  EXPECT_THAT(parse("--percentile 2.5,10 --percentile 010").results.statistics.percentiles,
+  EXPECT_THAT(parse("--percentile 2.5,10 --percentile 010").comparison.statistics.percentiles,
               ElementsAre(2.5, 10));
 }
 

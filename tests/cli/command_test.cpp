@@ -30,10 +30,12 @@ class Command : public testing::Test {
   }
 
   // Runs `script` in the folder. In it, `psnr` is the program asked for a CSV log of PSNR on standard output.
+  // The noise of `dis` only ever adds, which lifts its levels.
   Outcome run(const std::string& script) const {
-    return run_shell(
-        folder,
-        "psnr() { acuity --backend cpu -nq --feature psnr --precision 9 --csv -o - \"$@\"; }\n" + script);
+    return run_shell(folder,
+                     "psnr() { acuity --backend cpu -nq --feature psnr --allow levels --precision 9 --csv -o "
+                     "- \"$@\"; }\n" +
+                         script);
   }
 
   static double psnr(const TestClip& a, int frame_a, const TestClip& b, int frame_b, int plane) {
@@ -107,9 +109,8 @@ TEST_F(Command, ReadsFormatsThatCrashLibvmaf) {
 TEST_F(Command, SkipsCountsAndSubsamples) {
   EXPECT_EQ(run("psnr -r ref -d dis --subsample 3").out, expected_log({0, 3}));
   EXPECT_EQ(run("psnr -r ref -d dis --frame_cnt 9").out, expected_log({0, 1, 2, 3}));
-  EXPECT_THAT(
-      run("cat ref | psnr -r - -d dis --frame_skip_ref 2 --frame_skip_dist 1 --frame_cnt 2 --align off"),
-      testing::FieldsAre(0, expected_log({0, 1}, 2, 1), ""));
+  EXPECT_THAT(run("cat ref | psnr -r - -d dis --frame_skip_ref 2 --frame_skip_dist 1 --frame_cnt 2 --as_is"),
+              testing::FieldsAre(0, expected_log({0, 1}, 2, 1), ""));
 }
 
 TEST_F(Command, UnequalLengthsScoreTheCommonFramesWithAWarning) {
@@ -181,7 +182,7 @@ TEST_F(Command, AFailedWriteIsReportedWithTheScores) {
 
 TEST_F(Command, PrintsTheScoreAndTheDeviceWhenRedirected) {
   folder.write("a:b.json", kModel);
-  const std::string start = "acuity --backend cpu -r ref -d dis --frame_cnt 1 -m path=a:b.json ";
+  const std::string start = "acuity --as_is --backend cpu -r ref -d dis --frame_cnt 1 -m path=a:b.json ";
   const std::string score = fmt::format("{:.6f}\n", 2 * psnr(reference, 0, distorted, 0, 0));
   const Outcome outcome = run(start);
   EXPECT_THAT(outcome, testing::FieldsAre(0, StartsWith("a:b.json: " + score + "1 frame of 67x49"), ""));

@@ -36,7 +36,8 @@ class Decoding : public Footage {
   // In the source's own planar format.
   static void drain(Source& source, Reading& reading) {
     reading.info = source.info();
-    PictureTarget target{.format = reading.info.format, .colour = reading.info.colour};
+    PictureTarget target{
+        .format = reading.info.format, .colour = reading.info.colour, .reading = reading_of(reading.info)};
     if (target.format.chroma == Chroma::grey) target.format.chroma = Chroma::yuv420;
     const std::unique_ptr<Converter> converter = make_converter(reading.info, target);
     PictureBuffer buffer(target.format);

@@ -76,7 +76,8 @@ TEST_F(Images, TheLinearLightOfExrGetsTheSrgbCurve) {
   for (const std::string name : {"float.exr", "half.exr"}) {
     const std::unique_ptr<Source> source = open(name);
     PictureBuffer buffer(source->info().format);
-    make_converter(source->info(), {.format = buffer.format()})->convert(source->next(), buffer.writable());
+    make_converter(source->info(), {.format = buffer.format(), .reading = reading_of(source->info())})
+        ->convert(source->next(), buffer.writable());
     // 1.055 * 0.18^(1/2.4) - 0.055 is 0.4614. In limited range at 8 bits that is 117.0, and 0.18 is 55.4.
     EXPECT_NEAR(buffer.view()[0].row<std::uint16_t>(8)[8] / 256.0, 117.0, 0.5) << name;
   }

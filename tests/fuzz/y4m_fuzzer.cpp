@@ -40,7 +40,7 @@ std::string transcript(int descriptor, bool convert) {
     const SourceInfo& stored = source->info();
     // A pipe's frames are read whole, so a large one would only show the allocator.
     if (stored.format.width * stored.format.height > kMaxLoadedPixels) return text;
-    PictureTarget target{.format = stored.format, .colour = stored.colour};
+    PictureTarget target{.format = stored.format, .colour = stored.colour, .reading = reading_of(stored)};
     if (convert && !stored.colour.is_full_range()) target.format.bits = 16;
     if (convert && stored.format.chroma == Chroma::grey) target.format.chroma = Chroma::yuv420;
     const auto converter = make_converter(stored, target);

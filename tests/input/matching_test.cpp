@@ -13,8 +13,9 @@ class Matching : public testing::Test {
   Match match(SourceInfo reference, SourceInfo encode) {
     reference.name = "'ref'";
     encode.name = "'dis'";
-    return match_inputs(reference, encode, rules,
-                        [this](const std::string& text) { warnings.push_back(text); });
+    return match_inputs(
+        reference, encode, rules, [this](const std::string& text) { warnings.push_back(text); },
+        {reading_of(reference), reading_of(encode)}, false);
   }
 
   // The clip's second frame, converted.

@@ -105,7 +105,7 @@ TEST_P(SourceTest, AcceptsTheHeadersThatProgramsWrite) {
   EXPECT_THAT(warnings, ElementsAre());
   expect_clip(clip.y4m("It"), clip);
   expect_clip(clip.y4m() + "\n", clip);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("interlaced"), HasSubstr("1 stray byte")));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 stray byte")));
 }
 
 TEST_P(SourceTest, XyscssGivesTheLayoutWhereThereIsNoTagC) {

@@ -56,7 +56,7 @@ class Runs : public testing::Test {
   RunResult run(FrameRange range = {}) const {
     ComparisonRequest ranged = request;
     ranged.settings.range = range;
-    return std::move(compare(ranged).results.at(0));
+    return std::move(score_frames(ranged, {}).results.at(0));
   }
 
   // In the folder. `score` is the program with the flags that stand for `request`.
@@ -70,14 +70,14 @@ class Runs : public testing::Test {
   RunResult saved(const std::string& name) const { return read_log(folder.path(name)).at(0); }
 
   static constexpr std::string_view kPreamble =
-      "flags='--backend cpu --threads 2 --align off -m path=model --feature psnr=enable_apsnr=true "
+      "flags='--backend cpu --threads 2 --as_is -m path=model --feature psnr=enable_apsnr=true "
       "--feature motion=motion_five_frame_window=true'\n"
       "score() { acuity $flags \"$@\"; }\n";
 
   ScratchFolder folder;
   TestClip reference;
   TestClip distorted;
-  ComparisonRequest request{.align = Align::off,
+  ComparisonRequest request{.pairing = {.inspect = false, .align = Align::off},
                             .settings = {.features = {{"psnr", {{"enable_apsnr", "true"}}},
                                                       {"motion", {{"motion_five_frame_window", "true"}}}},
                                          .backend = Backend::cpu,

@@ -1,8 +1,9 @@
 #include <cmath>
 
+#include "cli/statistics_text.h"
 #include "report/damage_map.h"
+#include "results/checks.h"
 #include "results/runs.h"
-#include "results/threshold.h"
 
 namespace acuity::test {
 namespace {
@@ -79,7 +80,10 @@ TEST(Statistics, GoIntoLogsAndTheSummaryWithTimeCodes) {
 TEST(Thresholds, JudgeEachPooling) {
   RunResult result = result_with("v0.6", {90, 80, 20, 30, 70});
   result.aggregates = {{"apsnr_y", 40}};
-  const auto verdict = [&](const std::string& text) { return judge(parse_threshold(text), result, 2); };
+  const auto verdict = [&](const std::string& text) {
+    add_checks(result, {{parse_threshold(text, Check::Kind::floor)}}, 2);
+    return result.checks.at(0);
+  };
   for (const auto& [subject, value] : std::map<std::string, double>{{"v0.6", 58},
                                                                     {"v0.6.mean", 58},
                                                                     {"v0.6.min", 20},

@@ -47,13 +47,11 @@ TEST_F(Api, CancellingEndsTheWaitForASilentPipe) {
   ASSERT_EQ(write(writer, start.data(), start.size()), std::ssize(start));
   choose({"pipe"});
   std::atomic<bool> cancel = false;
-  std::jthread canceller;
-  const auto cancel_soon = [&cancel] {
+  const std::jthread canceller([&cancel] {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     cancel = true;
-  };
-  const auto start_waiting = [&](int, const RunResult&) { canceller = std::jthread(cancel_soon); };
-  EXPECT_TRUE(compare(request, {.on_start = start_waiting, .cancel = &cancel}).results.front().cancelled);
+  });
+  EXPECT_TRUE(compare(request, {.cancel = &cancel}).results.front().cancelled);
   close(writer);
 }
 
@@ -78,7 +76,6 @@ TEST_F(Api, WhatAnObserverThrowsPassesThrough) {
 TEST_F(Api, HandsOutMatchedPictures) {
   choose({"ref", encode("cut.mp4",
                         "-crf -1 -qp 0 -vf 'select=not(eq(n\\,7)),setpts=N/30/TB' -pix_fmt yuv420p10le")});
-  request.align = Align::follow;
   std::vector<std::pair<std::int64_t, std::int64_t>> pairs;
   read_matched_frames(request, 1, std::array<std::int64_t, 4>{40, 7, 2, 999}, [&](MatchedFrame&& pair) {
     pairs.emplace_back(pair.frame, pair.encode_frame);

@@ -13,7 +13,6 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using FaultKind = PairingFault::Kind;
 
 class Inputs : public Footage {
  protected:
@@ -48,81 +47,6 @@ TEST_F(Inputs, ContainersAndPipesGiveTheSameScores) {
               testing::FieldsAre(0, fmt::format("vmaf_v0.6.1: {:.6f}\n", vmaf_of(mp4)), ""));
 }
 
-TEST_F(Inputs, CutAndDoubledFramesAreFoundAndFollowed) {
-  const RunResult clean = score(encode("clean.mp4"));
-  const std::vector<std::pair<std::string, PairingFault>> cases{
-      {"select=gt(n\\,0)", {FaultKind::dropped, 0, 0, 1}},
-      {"select=not(eq(n\\,30))", {FaultKind::dropped, 30, 30, 1}},
-      {"loop=1:1:21", {FaultKind::repeated, 20, 21, 1}},
-      {"tpad=start=10", {FaultKind::extra, 0, 0, 10}}};
-  for (const auto& [filter, fault] : cases) {
-    SCOPED_TRACE(filter);
-    altered("faulty.mp4", "-vf '" + filter + ",setpts=N/30/TB'");
-    request.align = Align::warn;
-    const RunResult warned = score("faulty.mp4");
-    EXPECT_THAT(warned.warnings, Contains(HasSubstr("--align auto")));
-    EXPECT_LT(vmaf_of(warned), vmaf_of(clean) - 5);
-
-    request.align = Align::follow;
-    const RunResult followed = score("faulty.mp4");
-    EXPECT_THAT(followed.description.value().pairing.faults, ElementsAre(fault));
-    EXPECT_THAT(followed.warnings, ElementsAre(HasSubstr("out of step")));
-    Rows expected = rows_of(clean);
-    if (fault.kind == FaultKind::dropped) expected.erase(fault.reference_frame);
-    EXPECT_EQ(rows_of(followed), expected);
-    EXPECT_NEAR(vmaf_of(followed), vmaf_of(clean), 0.5);
-  }
-  EXPECT_THAT(shell("acuity ref faulty.mp4 --align auto").out,
-              HasSubstr("aligned: frames 0 to 9 are not in the reference\n"));
-  EXPECT_THAT(shell("acuity ref faulty.mp4 --strict"),
-              testing::FieldsAre(255, testing::_, HasSubstr("error: ")));
-  EXPECT_EQ(shell("acuity ref clean.mp4 --strict").code, 0);
-}
-
-TEST_F(Inputs, StillScenesAndPoorEncodesRaiseNoAlarm) {
-  ffmpeg("-i ref -vf 'trim=end_frame=1,loop=59:1,setpts=N/30/TB,noise=alls=8:allf=t' -f yuv4mpegpipe still");
-  request.align = Align::follow;
-  for (const std::string reference : {"ref", "still"}) {
-    for (const char* quality : {"-crf 23", "-crf 51", "-crf 51 -s 64x40 -vf setsar=1"}) {
-      const RunResult result = score(encode("poor.mp4", quality, reference), reference);
-      EXPECT_THAT(result.description.value().pairing.faults, IsEmpty()) << reference << quality;
-      EXPECT_THAT(result.warnings, testing::Not(Contains(HasSubstr("out of step"))));
-      EXPECT_EQ(result.scores.rows(), kFrames);
-    }
-  }
-}
-
-// A poor encode leaves the first frames black, and so nearer to the first reference frame than to their own.
-TEST_F(Inputs, AFadeRaisesNoAlarmAndHidesNoLaterFault) {
-  ffmpeg("-i ref -vf fade=in:0:40 -f yuv4mpegpipe fade");
-  request.align = Align::follow;
-  for (const char* quality : {"-crf 42", "-crf 51"}) {
-    EXPECT_THAT(score(encode("poor.mp4", quality, "fade"), "fade").warnings, IsEmpty()) << quality;
-  }
-  const std::string cut = encode("cut.mp4", "-vf 'select=n-20,setpts=N/30/TB'", "fade");
-  EXPECT_THAT(score(cut, "fade").description.value().pairing.faults,
-              testing::ElementsAre(PairingFault{PairingFault::Kind::dropped, 20, 20, 1}));
-}
-
-TEST_F(Inputs, OtherFrameRatesArePairedByTime) {
-  const Rows clean = rows_of(score(encode("clean.mp4")));
-  for (const int rate : {15, 25, 50}) {
-    const RunResult result = score(altered("other.mkv", fmt::format("-vf fps={}", rate)));
-    EXPECT_EQ(result.scores.rows(), 2 * std::min(rate, 30));
-    EXPECT_THAT(rows_of(result), testing::IsSubsetOf(clean)) << rate;
-    EXPECT_THAT(result.warnings, IsEmpty()) << rate;
-  }
-  EXPECT_THAT(shell("acuity ref other.mkv").out, HasSubstr("paired by time: 50 against 30 fps\n"));
-
-  // At a quarter of the rate, this filter keeps the frame after the one whose time it gives it.
-  altered("late.mkv", "-vf fps=7.5");
-  EXPECT_THAT(score("late.mkv").warnings, ElementsAre(HasSubstr("out of step with its time")));
-  request.align = Align::follow;
-  const Rows followed = rows_of(score("late.mkv"));
-  EXPECT_EQ(followed.size(), kFrames / 4);
-  EXPECT_THAT(followed, testing::IsSubsetOf(clean));
-}
-
 TEST_F(Inputs, RangeDepthAndChromaAreMatched) {
   const double clean = vmaf_of(score(encode("clean.mp4")));
   for (const auto& [arguments, kind] : std::map<std::string, std::string>{{"-pix_fmt yuvj420p", "range"},
@@ -148,7 +72,7 @@ TEST_F(Inputs, ScaledScoresAreThoseOfFfmpegsScaleFilter) {
   request.settings.features = {{"psnr"}};
   request.frame_limit = 4;
   encode("small.mp4", "-s 150x94 -frames:v 4");
-  encode("deep.mp4", "-s 150x94 -frames:v 4 -pix_fmt yuv444p10le -color_range pc");
+  encode("deep.mp4", "-vf scale=150:94:out_range=pc -frames:v 4 -pix_fmt yuv444p10le -color_range pc");
   const auto scaled = [&](const std::string& name, const std::string& filter, const char* pixels) {
     ffmpeg(fmt::format(
         "-i {} -frames:v 4 -vf scale={}+accurate_rnd+bitexact:out_range=tv,format={} -strict -1 {}.y4m", name,
@@ -272,12 +196,13 @@ TEST_F(Inputs, OddNamesWorkAndStayText) {
   EXPECT_THAT(folder.read("log." + stem + ".xml"), HasSubstr("&lt;é&amp;映像&gt;%d.mp4\""));
 }
 
-TEST_F(Inputs, TagsThatCannotBeMatchedAreWarnedOf) {
+TEST_F(Inputs, AsTheyAreTagsThatDifferAreWarnedOf) {
+  request.pairing = {.inspect = false, .align = Align::off};
   request.frame_limit = 2;
   encode("sdr.mp4", "-frames:v 2 -colorspace bt709");
   encode("odd.mp4", "-frames:v 2 -colorspace bt2020nc -color_trc smpte2084 -flags +ildct -vf setsar=2");
   EXPECT_THAT(score("odd.mp4", "sdr.mp4").warnings,
-              ElementsAre(HasSubstr("interlaced"), HasSubstr("HDR (pq)"), HasSubstr("aspect"),
+              ElementsAre(HasSubstr("HDR (pq)"), HasSubstr("interlaced"), HasSubstr("aspect"),
                           HasSubstr("matrices")));
 }
 
@@ -285,9 +210,9 @@ TEST_F(Inputs, AddressesNeedAFlag) {
   encode("a.ts", "-frames:v 2");
   // Protocols that read a local file, so that even a broken guard opens no connection.
   const std::string address = "cache://" + folder.path("a.ts");
-  folder.write("list", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\ncache:" + folder.path("a.ts") +
-                           "\n#EXT-X-ENDLIST\n");
-  EXPECT_THAT(score("list").failure, testing::Optional(HasSubstr("--allow_protocols")));
+  folder.write("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\ncache:" + folder.path("a.ts") +
+                                "\n#EXT-X-ENDLIST\n");
+  EXPECT_THAT(score("list.m3u8").failure, testing::Optional(HasSubstr("--allow_protocols")));
   EXPECT_THAT(shell("acuity a.ts " + address), testing::FieldsAre(255, "", HasSubstr("--allow_protocols")));
   EXPECT_THAT(shell("acuity a.ts " + address + " --allow_protocols cache").out, HasSubstr("2 frames"));
 }

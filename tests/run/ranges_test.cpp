@@ -46,6 +46,7 @@ TEST_F(Ranges, SeekingGivesTheWholeRunsBitsInEveryKindOfFile) {
   }
   // An edit list hides the frames between the key frame and the cut.
   ffmpeg("-ss 0.5 -i open.mp4 -c copy edited.mp4");
+  request.reference.skipped_frames = 15;
   expect_pieces_of_the_whole("edited.mp4", "open.ts", 5 * kFrames - 15);
 }
 
@@ -70,7 +71,6 @@ TEST_F(Ranges, FramesLongBeforeTheRangeAreNotDecoded) {
 
 TEST_F(Ranges, PairingByTimeAndByPicturesDoesNotDependOnTheRange) {
   expect_pieces_of_the_whole(encode("slow.mp4", "-vf fps=25"), "ref", kFrames);
-  request.align = Align::follow;
   expect_pieces_of_the_whole(encode("cut.mp4", "-vf 'select=not(eq(n\\,7)),setpts=N/30/TB'"), "ref", kFrames);
 }
 

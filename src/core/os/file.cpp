@@ -30,7 +30,14 @@ FileStatus to_status(const struct stat& status) {
   using enum FileStatus::Type;
   const mode_t mode = status.st_mode;
   const auto type = S_ISREG(mode) ? regular : S_ISDIR(mode) ? folder : S_ISFIFO(mode) ? pipe : other;
-  return {type, status.st_size, {status.st_dev, status.st_ino}};
+  const auto nanoseconds = [](const timespec& time) {
+    return static_cast<std::int64_t>(1'000'000'000ULL * time.tv_sec + time.tv_nsec);
+  };
+  return {type,
+          status.st_size,
+          {status.st_dev, status.st_ino},
+          nanoseconds(status.st_mtim),
+          nanoseconds(status.st_ctim)};
 }
 
 // Negative on failure. With the number of a closed standard error, a file would get the host's warnings.

@@ -20,6 +20,9 @@ struct FileStatus {
   Type type = Type::other;
   std::int64_t size = 0;
   std::pair<std::uint64_t, std::uint64_t> identity;  // the same under every name of the file
+  // In nanoseconds. No program can set the second, which a rename moves on too.
+  std::int64_t modified = 0;
+  std::int64_t changed = 0;
 
   bool operator==(const FileStatus&) const = default;
 };

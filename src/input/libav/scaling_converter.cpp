@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "acuity/error.h"
+#include "core/colour_matrix.h"
 #include "input/libav/pixel_formats.h"
 #include "input/picture_buffer.h"
 
@@ -147,29 +148,74 @@ class ScalingConverter final : public Converter {
  public:
   ScalingConverter(const SourceInfo& source, PictureTarget target)
       : stored_(source.format),
-        full_range_(source.colour.is_full_range()),
-        orientation_(source.orientation),
+        upright_(upright_format(source, target.reading.orientation)),
+        overrules_range_(target.reading.colour.is_full_range() != source.colour.is_full_range()),
+        orientation_(target.reading.orientation),
         target_(std::move(target)),
+        matrix_change_(target_.changes_matrix() && !source.rgb
+                           ? matrix_change(target_.reading.colour.matrix, target_.colour.matrix,
+                                           target_.colour.is_full_range())
+                           : std::nullopt),
         target_shape_(shape_of(target_.format, target_.colour.is_full_range())) {}
 
   void convert(const Frame& frame, const WritablePicture& picture) const override {
     std::unique_ptr<Workshop> workshop = take_workshop();
     const AVFrame* current = static_cast<const AVFrame*>(frame.decoded.get());
     if (current == nullptr) {
-      current = &workshop->loaded.shaped(shape_of(stored_, full_range_));
+      current = &workshop->loaded.shaped(shape_of(stored_, target_.reading.colour.is_full_range()));
       frame.load(planes_of(*current));
     }
+    const Owned<AVFrame> retagged = overrules_range_ ? with_stated_range(*current) : nullptr;
+    if (retagged) current = retagged.get();
     if (orientation_ != Orientation{} || planar_format_of(*current).chroma == Chroma::grey) {
       current = &upright_with_chroma(*current, *workshop);
     }
+    const Owned<AVFrame> part = target_.reading.crop ? cropped(*current, *target_.reading.crop) : nullptr;
+    if (part) current = part.get();
     if (shape_of(*current) != target_shape_)
       current = &workshop->to_target.scale(*current, target_shape_, target_);
-    copy_planes(view_of(*current), picture, target_.format.sample_bytes());
+    if (matrix_change_) {
+      change_matrix(*matrix_change_, target_.format, view_of(*current), picture);
+    } else {
+      copy_planes(view_of(*current), picture, target_.format.sample_bytes());
+    }
     const std::scoped_lock lock(mutex_);
     idle_.push_back(std::move(workshop));
   }
 
+  [[nodiscard]] Plane luma_in_place(const Frame& frame) const override {
+    const auto* const decoded = static_cast<const AVFrame*>(frame.decoded.get());
+    const bool as_stored =
+        !overrules_range_ && orientation_ == Orientation{} && !target_.reading.crop && !matrix_change_;
+    return decoded != nullptr && as_stored && shape_of(*decoded) == target_shape_ ? view_of(*decoded)[0]
+                                                                                  : Plane{};
+  }
+
  private:
+  [[nodiscard]] Owned<AVFrame> with_stated_range(const AVFrame& frame) const {
+    Owned<AVFrame> copy = own(av_frame_clone(&frame));
+    copy->format = plain_pixel_format(frame);
+    copy->color_range = target_.reading.colour.is_full_range() ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    return copy;
+  }
+
+  // The area grows and shrinks with a size that changes in mid-stream.
+  [[nodiscard]] Owned<AVFrame> cropped(const AVFrame& frame, const Area& area) const {
+    Owned<AVFrame> part = own(av_frame_clone(&frame));
+    const auto scaled = [](int margin, int now, int first) {
+      return static_cast<std::size_t>(margin) * now / first;
+    };
+    part->crop_left = scaled(area.left, frame.width, upright_.width);
+    part->crop_right = scaled(upright_.width - area.left - area.width, frame.width, upright_.width);
+    part->crop_top = scaled(area.top, frame.height, upright_.height);
+    part->crop_bottom = scaled(upright_.height - area.top - area.height, frame.height, upright_.height);
+    if (av_frame_apply_cropping(part.get(), AV_FRAME_CROP_UNALIGNED) < 0) {
+      throw Error(ErrorKind::unsupported,
+                  fmt::format("cannot crop a picture of {}x{}", frame.width, frame.height));
+    }
+    return part;
+  }
+
   std::unique_ptr<Workshop> take_workshop() const {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) return std::make_unique<Workshop>();
@@ -202,9 +248,11 @@ class ScalingConverter final : public Converter {
   }
 
   Format stored_;
-  bool full_range_;
+  Format upright_;
+  bool overrules_range_;
   Orientation orientation_;
   PictureTarget target_;
+  std::optional<MatrixChange> matrix_change_;
   Shape target_shape_;
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Workshop>> idle_;
