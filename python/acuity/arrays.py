@@ -1,5 +1,7 @@
 """Takes in the arrays of NumPy, PyTorch, CuPy, JAX and others, without copying them."""
 
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeAlias
 
 from acuity import _native
@@ -19,6 +21,15 @@ def is_array(value: object) -> bool:
     return hasattr(value, "__dlpack__") or isinstance(value, memoryview)
 
 
+def _own_device(array: Array) -> AbstractContextManager[object]:
+    """PyTorch shares a tensor, and CuPy orders its stream, only while the array's GPU is the current one."""
+    torch = sys.modules.get("torch")
+    device = getattr(array, "device", None)
+    if torch is not None and isinstance(array, torch.Tensor):
+        device = torch.cuda.device(device)
+    return device if isinstance(device, AbstractContextManager) else nullcontext()
+
+
 def _shared(array: Array, role: str) -> object:
     if not is_array(array):
         raise InputError(f"{role} must be an array or a tuple of arrays, not {type(array).__name__}")
@@ -26,7 +37,8 @@ def _shared(array: Array, role: str) -> object:
         return array
     # The engine reads on this stream. Naming it makes the producer order that after its own writes.
     try:
-        return array.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
+        with _own_device(array):
+            return array.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
     except BufferError as error:
         raise InputError(f"{role} cannot be shared: {error}") from error
 

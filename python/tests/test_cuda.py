@@ -1,4 +1,4 @@
-"""Needs an NVIDIA GPU, and PyTorch or CuPy. With ACUITY_TEST_BACKENDS=cuda, a missing GPU fails."""
+"""Needs an NVIDIA GPU, and PyTorch or CuPy. With ACUITY_REQUIRE_BACKENDS=cuda, a missing GPU fails."""
 
 import os
 
@@ -8,7 +8,7 @@ import pytest
 from clips import bits_of, frames_of, make_clip
 
 has_gpu = any(device.backend == "cuda" for device in acuity.list_devices())
-required = "cuda" in os.environ.get("ACUITY_TEST_BACKENDS", "")
+required = "cuda" in os.environ.get("ACUITY_REQUIRE_BACKENDS", "")
 pytestmark = pytest.mark.skipif(not (has_gpu or required), reason="there is no CUDA device")
 
 PSNR = {"features": "psnr=enable_apsnr=true"}
@@ -101,3 +101,13 @@ def test_what_cannot_be_read_there_is_refused(upload):
     scorer.push(luma, luma)
     with pytest.raises(acuity.InputError, match="the first did not"):
         scorer.push(tensor, tensor)
+
+
+def test_tensors_on_a_second_gpu_are_scored_there(torch):
+    if torch.cuda.device_count() < 2:
+        pytest.skip("there is one GPU")
+    clips = make_clip(frames=3)
+    tensors = (tuple(torch.from_numpy(plane).to("cuda:1") for plane in clip) for clip in clips)
+    result = acuity.score(*tensors, **PSNR)
+    assert (result.device.index, torch.cuda.current_device()) == (1, 0)
+    assert_cpu_bits(result, *clips, **PSNR)
