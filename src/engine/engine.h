@@ -38,11 +38,6 @@ class Engine final : private Pipeline::Stages {
   using SumsObserver = std::function<void(std::span<const u64> sums)>;
   void observe_sums(SumsObserver observer) { observer_ = std::move(observer); }
   void observe_terms(ScoreAssembler::TermObserver observer) { assembler_.observe_terms(std::move(observer)); }
-  void observe_terms(std::function<void(i64, int, std::span<const u64>)> observer) {
-    observe_terms([observer = std::move(observer)](i64 frame, int encode, int, std::span<const u64> sums) {
-      observer(frame, encode, sums);
-    });
-  }
 
   // For the frames that are pushed from now on. The picture of an encode that has ended need not be filled.
   void set_presence(int encode, Presence presence) { presences_.at(encode) = presence; }

@@ -163,9 +163,6 @@ class Planner {
   OptionValues values_for(const Wish& wish, int encode, const EncodeOptions& own) {
     const MetricDefinition& definition = *plan_.metrics[wish.instance.metric].definition;
     OptionValues values = wish.values;
-    if (const auto additions = own.model_options.find(definition.name);
-        wish.overloads && additions != own.model_options.end())
-      values.insert(additions->second.begin(), additions->second.end());
     if (wish.overloads && own.stored && definition.adapt != nullptr) {
       if (const auto adapted = definition.adapt(plan_.format, *own.stored, *wish.overloads)) {
         values.insert(adapted->options.begin(), adapted->options.end());

@@ -14,8 +14,6 @@ namespace acuity {
 
 // What sets one encode apart from the others. It changes no column's name.
 struct EncodeOptions {
-  // By metric: options for the inputs of models, where these have none of that name.
-  std::map<std::string, OptionValues, std::less<>> model_options;
   // Its format before it was converted for scoring, to which the inputs of models may adapt.
   std::optional<Format> stored;
   // For files that a metric writes, below the folder that was asked for. Of several encodes, each is in

@@ -62,7 +62,8 @@ class Streaming : public Runs {
   Streaming() : Runs(kFrames) {}
 
   std::string live(const std::string& flags) const {
-    return fmt::format("cd '{}'\n{}exec acuity $flags {} >out 2>err", folder.path(), kPreamble, flags);
+    return fmt::format("cd '{}'\n{}exec '" ACUITY_BIN_DIR "/acuity' $flags {} >out 2>err", folder.path(),
+                       kPreamble, flags);
   }
 
   std::string first_frames(std::size_t count) const {
