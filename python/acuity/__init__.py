@@ -19,6 +19,7 @@ from acuity.errors import (
     UnsupportedError,
     UsageError,
 )
+from acuity.findings import Check, Coverage, Finding
 from acuity.options import ArrayOptions, Options
 from acuity.result import Result, load, merge
 from acuity.scorer import FrameScores, Scorer
@@ -31,9 +32,12 @@ __all__ = [
     "AcuityWarning",
     "ArrayOptions",
     "BrokenInputError",
+    "Check",
     "ClusterError",
+    "Coverage",
     "Device",
     "DeviceError",
+    "Finding",
     "FrameScores",
     "InputError",
     "Interrupted",

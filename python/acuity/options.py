@@ -70,6 +70,9 @@ class Options(ArrayOptions, total=False):
     allow_protocols: str | None
 
 
+# These judge the scores, and change none.
+CHECK_OPTIONS = ("fail_below", "fail_above", "allow")
+
 _MODEL_KEYS = ("version=", "path=", "name=")
 # The command reads numbers modulo 2^32, as libvmaf does.
 _NUMBER_LIMIT = 2**32
@@ -141,6 +144,8 @@ def to_flags(options: Mapping[str, Any]) -> list[Flag]:
             flags += _model_flags(value)
         elif name == "features":
             flags += _feature_flags(value)
+        elif name in CHECK_OPTIONS:
+            flags += [(name, text) for text in ([value] if isinstance(value, str) else map(str, value))]
         elif _native.options[name][0] == "switch":
             flags += [(name, None)] if value else []
         else:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from acuity import _native
 from acuity.devices import Device
 from acuity.errors import AcuityError, AcuityWarning, InputError, UsageError
-from acuity.options import FilePath, to_bytes
+from acuity.findings import Check, Coverage, Finding, Verdict
+from acuity.options import FilePath, to_bytes, to_flags, to_request
 
 if TYPE_CHECKING:
     import numpy as np
@@ -63,6 +64,37 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         return list(self.details["warnings"])
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What was corrected, and the defects of the encode."""
+        return [Finding(**finding) for finding in self.details.get("findings", [])]
+
+    @property
+    def coverage(self) -> Coverage:
+        whole = {"expected": self.frame_count, "scored": self.frame_count}
+        return Coverage(**self.details.get("coverage", whole))
+
+    @property
+    def checks(self) -> list[Check]:
+        """One for each floor and ceiling and, if there are any, for each kind of defect."""
+        return [Check(**check) for check in self.details.get("checks", [])]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None without a floor or a ceiling."""
+        return self.details.get("verdict")
+
+    def judge(
+        self,
+        *,
+        fail_below: str | Sequence[str] | None = None,
+        fail_above: str | Sequence[str] | None = None,
+        allow: str | Sequence[str] | None = None,
+    ) -> Result:
+        """The same scores with these checks in place of their own, as for a merged or loaded result."""
+        flags = to_flags({"fail_below": fail_below, "fail_above": fail_above, "allow": allow})
+        return Result(self._scores.judged(to_request(flags)), self._error_type)
 
     @property
     def device(self) -> Device:
@@ -135,6 +167,8 @@ class Result:
     def __repr__(self) -> str:
         means = [f"{name} {self.mean(name):.6f}" for name in self.headlines if self.frame_count]
         state = [f"incomplete: {self.error}"] if self.error else []
+        state += dict.fromkeys(f"defect: {finding.code}" for finding in self.findings if finding.defect)
+        state += [self.verdict] if self.verdict else []
         return f"<acuity.Result: {', '.join([f'{self.frame_count} frames', *means, *state])}>"
 
     def __reduce__(self) -> tuple[Any, ...]:

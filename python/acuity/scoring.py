@@ -35,7 +35,12 @@ def score(
         raise UsageError("the clips must both be files, or both be in memory")
     with reporting(progress) as report:
         if paths:
-            (result,) = score_files(paths, to_flags(options), report)
+            request = to_request(to_flags(options), paths)
+            if (count := len(request.encodes())) > 1:
+                raise UsageError(
+                    f"the playlist has {count} variants; score_ladder() scores all, and stream_dist one"
+                )
+            (result,) = _run(request, report)
         else:
             result = _score_arrays(reference, distorted, options, report)
     issue_warnings([result])
@@ -57,7 +62,11 @@ def score_ladder(
 
 def score_files(files: Sequence[FilePath], flags: Sequence[Flag], report: ProgressCallback) -> list[Result]:
     """The first file is the reference."""
-    run = _native.FileRun(to_request(flags, files))
+    return _run(to_request(flags, files), report)
+
+
+def _run(request: _native.Request, report: ProgressCallback) -> list[Result]:
+    run = _native.FileRun(request)
     try:
         ended = False
         while not ended:

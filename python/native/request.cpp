@@ -17,9 +17,23 @@ ComparisonRequest make_request(const nb::list& options, const nb::list& files) {
     if (flag == flags.end()) throw Error(ErrorKind::usage, "there is no option '" + name + "'");
     apply_flag(**flag, from_bytes(nb::cast<nb::bytes>(option[1])), draft);
   }
-  settle_run(draft);
+  {
+    const nb::gil_scoped_release unlocked;  // a master playlist is read here
+    settle_run(draft);
+  }
   draft.request.comparison.keep_rows = true;
   return std::move(draft.request.comparison);
+}
+
+// A path and a stream for each. An HLS master playlist stands for its variants.
+nb::list encodes_of(const ComparisonRequest& request) {
+  nb::list encodes;
+  for (const InputRequest& encode : request.encodes) {
+    const std::string path = encode.path.value_or("-");
+    encodes.append(nb::make_tuple(nb::bytes(path.data(), path.size()),
+                                  encode.stream ? nb::int_(*encode.stream) : nb::none()));
+  }
+  return encodes;
 }
 
 // By name: how Python must write the value, and whether arrays take the option too.
@@ -35,7 +49,7 @@ nb::dict option_table() {
 }  // namespace
 
 void bind_request(nb::module_& module) {
-  const nb::class_<ComparisonRequest> request(module, "Request");
+  nb::class_<ComparisonRequest>(module, "Request").def("encodes", encodes_of);
   module.def("make_request", make_request);
   module.attr("options") = option_table();
 }

@@ -6,8 +6,10 @@
 #include "logs/jsonl_writer.h"
 #include "logs/log_description.h"
 #include "logs/saved_log.h"
+#include "results/findings.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"
+#include "run/comparison.h"
 #include "values.h"
 
 namespace acuity::python {
@@ -67,6 +69,16 @@ nb::bytes as_jsonl(const RunResult& result) {
   return nb::bytes(text.data(), text.size());
 }
 
+RunResult judged(RunResult result, const ComparisonRequest& request) {
+  const nb::gil_scoped_release unlocked;
+  if (result.description && result.description->allowed != request.checks.allowed) {
+    result.description->allowed = request.checks.allowed;
+    settle_warnings(result);
+  }
+  add_checks(result, request.checks, frame_rate_of(result, request.statistics));
+  return result;
+}
+
 template <class Read>
 nb::list listed(Read read) {
   std::vector<RunResult> results;
@@ -121,6 +133,8 @@ void bind_scores(nb::module_& module) {
       .def("details",
            [](Self self) { return to_text("{" + description_as_json(self) + outcome_as_json(self) + "}"); })
       .def("failure", failure)
+      .def("breaks_off", breaks_off)
+      .def("judged", judged)
       .def("save", save)
       .def("as_jsonl", as_jsonl);
   module.def("parse_scores", parse_scores);

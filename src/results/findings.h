@@ -40,8 +40,7 @@ struct Coverage {
 [[nodiscard]] bool has_only_failed_strictly(const RunResult& result);
 
 // Gives a result one warning for all its faults, in place of those that its parts had, and then the failure
-// that
-// --strict makes of its first warning. So a resumed or merged run ends as an unbroken one does.
+// that --strict makes of its first warning. So a resumed or merged run ends as an unbroken one does.
 void settle_warnings(RunResult& result);
 [[nodiscard]] bool is_about_faults(const std::string& warning);
 

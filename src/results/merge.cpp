@@ -25,8 +25,6 @@ void add_new(std::vector<Item>& items, const std::vector<Item>& more, Key key = 
   }
 }
 
-bool breaks_off(const RunResult& result) { return result.failure && !has_only_failed_strictly(result); }
-
 // A piece, and the frames of it that count.
 struct Part {
   const std::string* name;
@@ -326,6 +324,8 @@ RunResult merge_results(std::span<const Piece> pieces, std::optional<FrameRange>
   if (pieces.empty()) throw Error(ErrorKind::usage, "there is nothing to merge");
   return Merger(pieces, range).merge();
 }
+
+bool breaks_off(const RunResult& result) { return result.failure && !has_only_failed_strictly(result); }
 
 FrameRange range_of(const RunResult& result) {
   if (result.description) return result.description->range;

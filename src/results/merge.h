@@ -20,6 +20,9 @@ struct Piece {
 [[nodiscard]] RunResult merge_results(std::span<const Piece> pieces,
                                       std::optional<FrameRange> range = std::nullopt);
 
+// Whether a failure ended it before its range did.
+[[nodiscard]] bool breaks_off(const RunResult& result);
+
 // The frames that it covers. For a log that does not tell, from its first frame to its last.
 [[nodiscard]] FrameRange range_of(const RunResult& result);
 

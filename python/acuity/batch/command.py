@@ -12,6 +12,7 @@ from acuity.batch.runner import run
 
 _MISTAKE = 1
 _JOBS_FAILED = 2
+_CHECK_FAILED = 3
 _CANNOT_RUN = 255
 
 
@@ -49,6 +50,14 @@ def _parser() -> _Parser:
     for name, metavar in (("subsample", "N"), ("display", "WxH"), ("score_bitdepth", "N"), ("align", "MODE")):
         parser.flag(f"--{name}", metavar=metavar, help="as for acuity")
     parser.flag("--allow_protocols", metavar="LIST", help="as for acuity")
+    parser.flag("--sync_window", metavar="SECONDS", help="as for acuity")
+    parser.flag("--deinterlace", metavar="MODE", help="as for acuity")
+    parser.add_argument(
+        "--as_is", "--as-is", action="store_true", help="pair frames in order; correct nothing"
+    )
+    parser.flag("--fail_below", metavar="CHECK", help="a floor, such as vmaf.p1=80", repeats="fail_below")
+    parser.flag("--fail_above", metavar="CHECK", help="a ceiling, such as cambi.max=5", repeats="fail_above")
+    parser.flag("--allow", metavar="CODES", help="defects that pass, such as short,dropped", repeats="allow")
     parser.add_argument("--strict", action="store_true", help="make a job fail on any warning")
     parser.add_argument("-q", "--quiet", action="store_true", help="print only errors")
     parser.add_argument("--version", action="version", version=f"%(prog)s {acuity.__version__}")
@@ -80,10 +89,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     for outcome in summary.failed:
         _tell("error", f"{outcome.name}: {outcome.error}")
+    for outcome in summary.rejected:
+        for text in outcome.failed_checks:
+            _tell("fail", f"{outcome.name}: {text}")
+    for outcome in summary.outcomes:
+        if (defects := outcome.figures.get("defects")) and outcome.verdict is None:
+            _tell("defect", f"{outcome.name}: {defects}")
     if not quiet:
         skipped = sum(outcome.skipped for outcome in summary.outcomes)
         scored = len(summary.outcomes) - skipped - len(summary.failed)
         warned = sum(bool(outcome.warnings) for outcome in summary.outcomes)
         counts = f"{scored} scored, {skipped} finished before, {len(summary.failed)} failed"
-        print(f"{counts}, {warned} with warnings: {summary.path}")
-    return _JOBS_FAILED if summary.failed else 0
+        rejected = f", {len(summary.rejected)} failed a check" if summary.rejected else ""
+        print(f"{counts}{rejected}, {warned} with warnings: {summary.path}")
+    return _JOBS_FAILED if summary.failed else _CHECK_FAILED if summary.rejected else 0

@@ -16,16 +16,23 @@ from acuity.errors import AcuityWarning
 from acuity.options import FilePath, Options
 
 _FILES = ("reference", "distorted")
-_LISTS = ("models", "features")
+_LISTS = ("models", "features", "fail_below", "fail_above", "allow")
 _NUMBERS = (
     *("width", "height", "pixel_format", "bitdepth", "score_bitdepth"),
-    *("subsample", "frame_cnt", "frame_skip_ref", "frame_skip_dist"),
+    *("subsample", "frame_cnt", "frame_skip_ref", "frame_skip_dist", "stream_ref", "stream_dist"),
 )
-_WORDS = ("display", "scaler", "pair_by", "align", "aom_ctc", "nflx_ctc")
+_WORDS = (
+    *("display", "scaler", "pair_by", "align", "aom_ctc", "nflx_ctc"),
+    *("offset", "sync_window", "crop_ref", "crop_dist", "deinterlace"),
+    *(f"color_{tag}_{side}" for tag in ("range", "matrix", "primaries", "trc") for side in ("ref", "dist")),
+)
+_SWITCHES = ("as_is",)
+_ANSWERS = {"yes": True, "true": True, "1": True, "x": True, "no": False, "false": False, "0": False}
 _ALIASES = {"ref": "reference", "dis": "distorted", "dist": "distorted", "encode": "distorted"}
 _ALIASES |= {"model": "models", "feature": "features"}
 # By their letters alone, so that "Bit depth" is bitdepth.
-_COLUMNS = {name.replace("_", ""): name for name in (*_FILES, "name", *_LISTS, *_NUMBERS, *_WORDS)} | _ALIASES
+_SETTINGS = (*_LISTS, *_NUMBERS, *_WORDS, *_SWITCHES)
+_COLUMNS = {name.replace("_", ""): name for name in (*_FILES, "name", *_SETTINGS)} | _ALIASES
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
@@ -111,7 +118,11 @@ def _to_job(names: list[str], row: list[str], number: int, folder: Path) -> Job:
         elif cell and column in _LISTS:
             options[column] = shlex.split(cell)
         elif cell and column in _WORDS:
-            options[column] = cell.lower()
+            options[column] = cell.lower().removeprefix("'")
+        elif cell and column in _SWITCHES:
+            if cell.lower() not in _ANSWERS:
+                raise ValueError(f"{column} must be yes or no, not '{cell}'")
+            options[column] = _ANSWERS[cell.lower()]
     if "models" in options:
         options["models"] = locate_models(options["models"], folder)
     return Job(

@@ -1,18 +1,28 @@
 """Jobs, and the ladders that they form."""
 
+import contextlib
 import hashlib
 import json
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
 from acuity import _native
 from acuity.batch.addresses import hide_secrets, is_address, shown, without_login
-from acuity.errors import AcuityError, UsageError
-from acuity.options import FilePath, Flag, Options, is_model_file, to_flags, to_request
+from acuity.errors import AcuityError, InputError, UsageError
+from acuity.options import (
+    CHECK_OPTIONS,
+    FilePath,
+    Flag,
+    Options,
+    is_model_file,
+    to_bytes,
+    to_flags,
+    to_request,
+)
 
 # These choose the processor, and change no score.
 _PROCESSOR_OPTIONS = ("backend", "device", "threads", "cpumask")
@@ -61,6 +71,12 @@ class Rung:
     settings: str
     """A digest of all that decides its scores, but for the videos."""
 
+    @property
+    def checks(self) -> dict[str, list[str]]:
+        """The arguments of Result.judge()."""
+        given = {name: [text or "" for flag, text in self.flags if flag == name] for name in CHECK_OPTIONS}
+        return {name: texts for name, texts in given.items() if texts}
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
@@ -103,17 +119,36 @@ def _to_rung(job: Job, defaults: Mapping[str, Any], model_sums: dict[tuple[Flag,
     flags = tuple(to_flags(options))
     if flags not in model_sums:
         model_sums[flags] = _native.check_request(to_request(flags))
+    # A finished job is only judged again if its checks change. Under `strict`, `allow` decides if it fails.
+    judging = [name for name in CHECK_OPTIONS if not (name == "allow" and options.get("strict"))]
     # Stored identities and the logs' default names are digests of this very text.
     scoring_flags = [
         f"--{name}" if text is None else f"--{name}={text}"
         for name, text in flags
-        if name not in _PROCESSOR_OPTIONS
+        if name not in (*_PROCESSOR_OPTIONS, *judging)
     ]
     reference, distorted = locate(job.reference), locate(job.distorted)
-    to_request((), (reference, distorted))  # refuses what cannot be a path
+    for path in (reference, distorted):
+        to_bytes(path)  # refuses what cannot be a path
     tag = digest(without_login(reference), without_login(distorted), scoring_flags)[:8]
     name = _file_name(shown(job.name)) if job.name else f"{_file_name(PurePath(shown(distorted)).stem)}-{tag}"
     return Rung(job, name, reference, distorted, flags, digest(scoring_flags, model_sums[flags]))
+
+
+def _variants(rung: Rung) -> list[Job]:
+    """A job for each variant of an HLS master playlist. Empty for any other video."""
+    encodes: list[tuple[bytes, int | None]] = []
+    with contextlib.suppress(InputError):  # scoring will tell what is wrong, and fail this job alone
+        encodes = to_request(rung.flags, (rung.reference, rung.distorted)).encodes()
+    return [
+        replace(
+            rung.job,
+            distorted=os.fsdecode(path),
+            name=f"{rung.name}-{number}",
+            options={**rung.job.options, "stream_dist": stream},
+        )
+        for number, (path, stream) in enumerate(encodes if len(encodes) > 1 else [], 1)
+    ]
 
 
 def check_jobs(jobs: Iterable[Job], defaults: Mapping[str, Any]) -> list[Rung]:
@@ -130,17 +165,19 @@ def check_jobs(jobs: Iterable[Job], defaults: Mapping[str, Any]) -> list[Rung]:
         place = f"job {index + 1}" if job.row is None else f"row {job.row}"
         try:
             rung = _to_rung(job, defaults, model_sums)
+            found = [_to_rung(variant, defaults, model_sums) for variant in _variants(rung)] or [rung]
         except AcuityError as error:
             mistakes.append(
                 hide_secrets(f"{place}: {error}", os.fspath(job.reference), os.fspath(job.distorted))
             )
             continue
-        # Some file systems ignore case.
-        earlier = places.setdefault(rung.name.casefold(), place)
-        if earlier != place:
-            same = f"has the name of {earlier}, '{rung.name}'" if job.name else f"repeats {earlier}"
-            mistakes.append(f"{place}: it {same}")
-        rungs.append(rung)
+        for rung in found:
+            # Some file systems ignore case.
+            earlier = places.setdefault(rung.name.casefold(), place)
+            if earlier != place:
+                same = f"has the name of {earlier}, '{rung.name}'" if job.name else f"repeats {earlier}"
+                mistakes.append(f"{place}: it {same}")
+        rungs += found
     refuse(mistakes)
     return rungs
 

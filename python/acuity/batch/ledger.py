@@ -10,8 +10,10 @@ from acuity.batch.ranges import WHOLE_CLIP, FrameRange, Piece, join
 from acuity.batch.store import Store
 from acuity.batch.summary import Outcome, figures_of
 from acuity.batch.tasks import Plan
-from acuity.errors import InputError
-from acuity.result import Result
+from acuity.errors import InputError, UsageError
+from acuity.result import Result, load
+
+_FACTS = ("warnings", "figures", "verdict", "failed_checks")
 
 
 def _range_converter(result: Result) -> str | None:
@@ -19,6 +21,25 @@ def _range_converter(result: Result) -> str | None:
     version = result.details.get("libraries", {}).get("libswscale")
     converted = any(step["kind"] == "range" for step in result.details["conversions"])
     return f"libswscale {version.partition('.')[0]}" if converted and version else None
+
+
+def _told(rung: Rung, message: str) -> str:
+    return hide_secrets(message, rung.reference, rung.distorted)
+
+
+def _facts_of(rung: Rung, result: Result | None, warnings: list[str]) -> dict[str, Any]:
+    """The members of an outcome that its record holds too."""
+    facts: dict[str, Any] = {"warnings": [_told(rung, warning) for warning in warnings]}
+    if result is not None:
+        failed = [check.text for check in result.checks if not check.passed]
+        facts |= {"figures": figures_of(result), "verdict": result.verdict, "failed_checks": failed}
+    return facts
+
+
+def _usable(record: dict[str, Any], rung: Rung) -> dict[str, Any]:
+    """Release 0.1.0 corrected nothing, so its jobs count only if it saw nothing amiss and none is judged."""
+    is_old = record and "checks" not in record
+    return {} if is_old and (record["warnings"] or rung.checks) else record
 
 
 @dataclass
@@ -38,7 +59,7 @@ class Ledger:
         self.ended = 0
         self._rungs = {rung.name: rung for rung in rungs}
         self._store = store
-        self._records = {rung.name: store.record(rung.name) for rung in rungs}
+        self._records = {rung.name: _usable(store.record(rung.name), rung) for rung in rungs}
         self._open: dict[str, _OpenJob] = {}
         self._converter: str | None = None
 
@@ -51,9 +72,9 @@ class Ledger:
         for rung in ladder:
             name, identity = rung.name, plan.identities.get(rung.name)
             if name not in plan.ranges:
-                record = self._records[name]
-                self._end(name, skipped=True, figures=record["figures"], warnings=record["warnings"])
-                continue
+                if self._skip(rung):
+                    continue
+                plan.ranges[name] = [WHOLE_CLIP]
             ranges = plan.ranges[name]
             missing = [r for r in ranges if not self._store.has_piece(name, identity, r)] or ranges[-1:]
             self._open[name] = _OpenJob(identity, ranges, set(missing), set(ranges) - set(missing))
@@ -95,6 +116,23 @@ class Ledger:
         self.ended -= len(outdated)
         return outdated
 
+    def _skip(self, rung: Rung) -> bool:
+        """Ends a job that an earlier run has finished. False if its log is needed, and damaged."""
+        record = self._records[rung.name]
+        if record.get("checks", {}) != rung.checks:
+            try:
+                stored = load(self._store.log_path(rung.name))
+            except InputError:
+                return False
+            result = stored.judge(**rung.checks)
+            warnings = [*result.warnings, *record["warnings"][len(stored.warnings) :]]
+            self._store.keep_log(rung.name, result)
+            kept = {key: record.get(key) for key in ("identity", "range_converter")}
+            record = {**kept, "checks": rung.checks, **_facts_of(rung, result, warnings)}
+            self._store.keep_record(rung.name, **record)
+        self._end(rung.name, skipped=True, **{key: record[key] for key in _FACTS if key in record})
+        return True
+
     def _start_over(self, name: str, job: _OpenJob) -> list[FrameRange]:
         """First with the ranges of earlier runs, and then with the clip in one piece."""
         if job.inherited:
@@ -115,21 +153,20 @@ class Ledger:
                 f"its range was converted by {converter}, and that of other jobs by {self._converter}, "
                 "which gives other scores; install the same FFmpeg for every worker"
             )
-
-        def told(message: str) -> str:
-            return hide_secrets(message, rung.reference, rung.distorted)
-
-        warnings = [*(result.warnings if result is not None else []), *dict.fromkeys(warnings)]
-        facts: dict[str, Any] = {"warnings": list(map(told, warnings))}
-        if result is None:
-            self._end(name, status="failed", error=told(error or ""), log=None, **facts)
+        try:
+            result = result and result.judge(**rung.checks)
+        except UsageError as mistake:
+            error = error or str(mistake)
+        facts = _facts_of(rung, result, [*(result.warnings if result else []), *dict.fromkeys(warnings)])
+        if result is not None:
+            self._store.keep_log(name, result)
+        if error or result is None:
+            facts |= {"error": _told(rung, error or ""), "verdict": self.outcomes[name].verdict}
+            self._end(name, status="failed", **facts, **({} if result else {"log": None}))
             return
-        self._store.keep_log(name, result)
-        facts["figures"] = figures_of(result)
-        if error:
-            self._end(name, status="failed", error=told(error), **facts)
-            return
-        self._store.keep_record(name, identity=job.identity, range_converter=converter, **facts)
+        self._store.keep_record(
+            name, identity=job.identity, range_converter=converter, checks=rung.checks, **facts
+        )
         self._store.drop_pieces(name)
         self._end(name, **facts)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from acuity import _native
+from acuity.errors import InputError
 from acuity.result import Result
 
 FrameRange = tuple[int, int | None]
@@ -14,6 +15,7 @@ WHOLE_CLIP: FrameRange = (0, None)
 
 # 2400 frames of 1080p, which is ten seconds or more for a worker with four cores.
 _PIXELS_IN_A_RANGE = 5_000_000_000
+_PAST_THE_END = "where the range starts"
 
 
 def frames_in_a_range(pixels: int) -> int:
@@ -23,8 +25,7 @@ def frames_in_a_range(pixels: int) -> int:
 def cut(lengths: Collection[int], most_frames: int) -> list[FrameRange]:
     """Ranges of about equal size for encodes with these numbers of frames.
 
-    None starts where an encode ends, so the range that holds an encode's last frame also sees that it is the
-    last. For the same reason the last range is open.
+    None starts where an encode ends, and the last is open.
     """
     longest = max(lengths)
     count = -(-longest // most_frames)
@@ -36,6 +37,12 @@ def cut(lengths: Collection[int], most_frames: int) -> list[FrameRange]:
         starts.add(start)
     ordered = sorted(starts)
     return list(itertools.zip_longest(ordered, ordered[1:]))
+
+
+def reaching(ranges: Sequence[FrameRange], frames: int) -> list[FrameRange]:
+    """Those for an encode of this length. The last is open, since one that drops frames ends later."""
+    *closed, last = (part for part in ranges if part[0] < frames)
+    return [*closed, (last[0], None)]
 
 
 @dataclass(frozen=True)
@@ -51,19 +58,28 @@ class Piece:
     @staticmethod
     def of(result: Result, warning: str | None = None) -> "Piece":
         error = result.error
-        lines = result._scores.as_jsonl() if result.frame_count or not error else None
+        lines = result._scores.as_jsonl() if result.frame_count or not result._scores.breaks_off() else None
         return Piece(lines, str(error) if error else None, warning)
 
 
 def join(pieces: Sequence[Piece]) -> tuple[Result | None, str | None]:
-    """What one run would give for pieces in order: the scores up to the first failure, and that failure."""
+    """What one run would give for pieces in order: the scores up to the first failure, and that failure.
+
+    Raises InputError if the pieces cannot tell.
+    """
     scores: list[_native.Scores] = []
-    error = None
+    failure = None
     for piece in pieces:
-        if piece.lines:
-            scores += _native.parse_scores(piece.lines)
-        if error := piece.error:
+        if not piece.lines:
+            if scores and _PAST_THE_END in (piece.error or ""):
+                raise InputError("the encode ends where a range starts")
+            failure = piece.error
+            break
+        scores += _native.parse_scores(piece.lines)
+        # After a leader, an encode ends before its length.
+        if scores[-1].breaks_off() or Result(scores[-1]).details["range"]["reaches_end"]:
             break
     if not scores:
-        return None, error
-    return Result(_native.merge_scores(scores, (error or "").encode(errors="backslashreplace"))), error
+        return None, failure
+    merged = Result(_native.merge_scores(scores, (failure or "").encode(errors="backslashreplace")))
+    return merged, str(merged.error) if merged.error else None

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from acuity.batch.addresses import hide_secrets_of, shown
 from acuity.batch.jobs import Rung
+from acuity.findings import Verdict
 from acuity.result import Result
 
 if TYPE_CHECKING:
@@ -21,7 +22,10 @@ Status = Literal["ok", "failed", "unfinished"]
 
 
 def figures_of(result: Result) -> dict[str, Cell]:
-    figures: dict[str, Cell] = {"frames": result.frame_count}
+    figures: dict[str, Cell] = {"frames": result.frame_count, "expected_frames": result.coverage.expected}
+    for heading, is_defect in (("defects", True), ("corrected", False)):
+        codes = dict.fromkeys(finding.code for finding in result.findings if finding.defect == is_defect)
+        figures[heading] = " ".join(codes) or None
     encode = result.details["distorted"]
     figures["size"] = f"{encode['format']['width']}x{encode['format']['height']}"
     figures["bitrate"] = encode["bitrate"]
@@ -49,6 +53,9 @@ class Outcome:
     figures: dict[str, Cell] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+    verdict: Verdict | None = None
+    """None without a floor or a ceiling. A job that is not "ok" does not pass."""
+    failed_checks: list[str] = field(default_factory=list)
 
     @staticmethod
     def unfinished(rung: Rung) -> Outcome:
@@ -57,7 +64,8 @@ class Outcome:
             heading: hide_secrets_of(note, *files) if isinstance(note, str) else note
             for heading, note in rung.job.notes.items()
         }
-        return Outcome(rung.name, shown(rung.reference), shown(rung.distorted), notes)
+        verdict: Verdict | None = "fail" if rung.checks.keys() - {"allow"} else None
+        return Outcome(rung.name, shown(rung.reference), shown(rung.distorted), notes, verdict=verdict)
 
 
 def as_text(cell: Cell) -> Cell:
@@ -79,17 +87,28 @@ class Summary:
     def failed(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.status == "failed"]
 
+    @property
+    def rejected(self) -> list[Outcome]:
+        """The jobs that were scored whole, and failed a check."""
+        return [outcome for outcome in self.outcomes if outcome.status == "ok" and outcome.verdict == "fail"]
+
     def rows(self) -> list[dict[str, Cell]]:
         """All have the same keys. A note whose heading the table uses itself gets "_note" added."""
         figures = dict.fromkeys(name for outcome in self.outcomes for name in outcome.figures)
         notes = dict.fromkeys(name for outcome in self.outcomes for name in outcome.notes)
+        has_checks = any(outcome.verdict for outcome in self.outcomes)
         rows = []
         for outcome in self.outcomes:
+            judgement = {
+                "verdict": outcome.verdict,
+                "failed_checks": " | ".join(outcome.failed_checks) or None,
+            }
             row: dict[str, Cell] = {
                 "name": outcome.name,
                 "reference": outcome.reference,
                 "distorted": outcome.distorted,
                 "status": outcome.status,
+                **(judgement if has_checks else {}),
                 **{name: outcome.figures.get(name) for name in figures},
                 "warnings": " | ".join(outcome.warnings) or None,
                 "error": outcome.error,

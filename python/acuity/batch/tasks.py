@@ -9,7 +9,7 @@ from acuity import _native
 from acuity.batch.addresses import is_address
 from acuity.batch.cancelling import stop_if_cancelled
 from acuity.batch.jobs import Rung, digest
-from acuity.batch.ranges import WHOLE_CLIP, FrameRange, Piece, cut, frames_in_a_range
+from acuity.batch.ranges import WHOLE_CLIP, FrameRange, Piece, cut, frames_in_a_range, reaching
 from acuity.batch.shares import own_share
 from acuity.errors import AcuityError, DeviceError
 from acuity.options import Flag, to_bytes, to_flags, to_request
@@ -48,7 +48,7 @@ def _cut_ladder(rungs: Sequence[Rung], range_frames: int | None) -> dict[str, li
     flags = rungs[0].flags
     pair_by = _flag_value(flags, "pair_by", "auto")
     # Each range would have to decode from the start.
-    if pair_by == "time" or _flag_value(flags, "align", "warn") == "auto":
+    if pair_by == "time":
         return {}
 
     def probe(path: str, *, exactly: bool) -> tuple[int, float, int]:
@@ -75,7 +75,7 @@ def _cut_ladder(rungs: Sequence[Rung], range_frames: int | None) -> dict[str, li
         except AcuityError:
             continue  # scoring it will tell what is wrong
     ranges = cut(set(lengths.values()), most_frames) if lengths else []
-    return {name: [part for part in ranges if part[0] < frames] for name, frames in lengths.items()}
+    return {name: reaching(ranges, frames) for name, frames in lengths.items()}
 
 
 def plan_ladder(rungs: Sequence[Rung], finished: Mapping[str, str | None], range_frames: int | None) -> Plan:
