@@ -10,7 +10,6 @@ target_compile_definitions(acuity_test_folders PRIVATE
 
 # acuity_add_test(<name> [SOURCES <file>...] [LIBRARIES <target>...])
 # Builds tests/<name>_test, by default of all the folder's C++ files. One that links acuity_cli may also run the command.
-# ACUITY_SHARED_DIR names a folder that may not exist: tests that read it skip.
 function(acuity_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   if(NOT arg_SOURCES)
@@ -19,13 +18,11 @@ function(acuity_add_test name)
   add_executable(${name}_test ${arg_SOURCES})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(${name}_test PRIVATE ACUITY_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
   # Test code is slow to optimise and gains nothing from it.
   target_compile_options(${name}_test PRIVATE -O0)
   target_link_libraries(${name}_test PRIVATE acuity acuity_test_folders GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
   if(acuity_cli IN_LIST arg_LIBRARIES)
-    target_compile_definitions(${name}_test PRIVATE ACUITY_BIN_DIR="$<TARGET_FILE_DIR:acuity_command>"
-      ACUITY_HAS_LIBAV=$<TARGET_EXISTS:acuity_libav>)
+    target_compile_definitions(${name}_test PRIVATE ACUITY_HAS_LIBAV=$<TARGET_EXISTS:acuity_libav>)
     add_dependencies(${name}_test acuity_command)
   endif()
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)

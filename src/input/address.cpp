@@ -74,13 +74,20 @@ std::string resolve_link(std::string_view location, std::string_view link) {
 }
 
 std::string redacted(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  const bool is_path = !scheme_of(text).empty();  // and no sentence, so a token in it may hold a blank
   std::string shown;
   for (std::size_t mark = 0; (mark = text.find(kAfterScheme)) != std::string_view::npos;) {
     const std::size_t before = text.substr(0, mark).find_last_not_of(kSchemeLetters);
     const char quote = before != std::string_view::npos ? text[before] : ' ';
     shown += text.substr(0, mark + kAfterScheme.size());
     text.remove_prefix(mark + kAfterScheme.size());
-    std::string_view rest = text.substr(0, text.find_first_of(" \t\r\n"));
+    std::size_t end = text.find_first_of(kBlanks);
+    if (is_path) {
+      const std::size_t next = text.find(kAfterScheme, end);
+      end = next != std::string_view::npos ? text.find_last_of(kBlanks, next) : next;
+    }
+    std::string_view rest = text.substr(0, end);
     // A password may hold an apostrophe, so only the last one closes.
     if (quote == '\'' || quote == '"')
       rest = rest.substr(0, quote == '"' ? rest.find(quote) : rest.rfind(quote));

@@ -163,6 +163,7 @@ TEST(Addresses, LoseTheirSecretsWithinAnyText) {
            {"https://token@host/a?x=1&y=2#z", "https://***@host/a?x=***&y=***#***"},
            {"ftp://me:p@ss@host/a", "ftp://***@host/a"},
            {"ftp://me:p/s#s@host/a", "ftp://***@host/a"},
+           {"https://host/a b?token=c d", "https://host/a b?token=***"},
            {"http://host?dG9rZW4=&bare", "http://host?***&***"},
            {"cache://https://me:pw@host/a", "cache://https://***@host/a"},
            {"'srt://me:it's@[::1]:9?key=k': no, nor rtmp://u:p@h",

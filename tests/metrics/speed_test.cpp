@@ -3,6 +3,7 @@
 
 #include "core/refusal.h"
 #include "metrics/speed/exact.h"
+#include "support/folders.h"
 #include "support/processors.h"
 
 namespace acuity::test {
@@ -139,7 +140,7 @@ TEST_P(Speed, PlanesOfFewPatchesScoreZero) {
 TEST(SpeedScores, MatchLibvmafOnARealClip) {
   Clip clip = make_clip({576, 324, 10}, Pattern::black_white, 2);
   for (auto [side, pictures] : {std::pair{"ref", &clip.reference}, {"dis", &clip.distorted}}) {
-    std::ifstream file(ACUITY_SHARED_DIR "/clips/src01_" + std::string(side) + "_576x324_420_10.yuv");
+    std::ifstream file(shared_folder() + "/clips/src01_" + std::string(side) + "_576x324_420_10.yuv");
     if (!file) GTEST_SKIP() << "the shared clips are missing";
     for (int i = 0; i < 2 * kMaxPlanes; ++i) {
       paint((*pictures)[i / kMaxPlanes], i % kMaxPlanes, [&](int /*x*/, int /*y*/) {

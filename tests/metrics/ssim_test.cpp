@@ -5,6 +5,7 @@
 #include "core/refusal.h"
 #include "metrics/grid.h"
 #include "metrics/ssim/ssim.h"
+#include "support/folders.h"
 #include "support/processors.h"
 
 namespace acuity::test {
@@ -138,7 +139,7 @@ TEST(SsimScores, HaveLibvmafsBitsOnARealFrame) {
   std::array<std::vector<u16>, 2> luma;
   for (const int side : {0, 1}) {
     std::ifstream file(
-        std::string(ACUITY_SHARED_DIR "/clips/src01_") + (side == 0 ? "ref" : "dis") + "_576x324_420_10.yuv",
+        shared_folder() + "/clips/src01_" + (side == 0 ? "ref" : "dis") + "_576x324_420_10.yuv",
         std::ios::binary);
     luma[side].resize(576 * 324);
     if (!file.read(reinterpret_cast<char*>(luma[side].data()), 576 * 324 * 2))

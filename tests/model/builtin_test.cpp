@@ -4,6 +4,7 @@
 
 #include "model/model_file.h"
 #include "model/toy_model.h"
+#include "support/folders.h"
 
 namespace acuity::test {
 namespace {
@@ -71,7 +72,7 @@ TEST(BuiltinModels, EachLoadsOrSaysWhichFileItNeeds) {
 }
 
 TEST(BuiltinModels, EmbeddedTextEqualsTheFiles) {
-  const std::filesystem::path folder = ACUITY_SHARED_DIR "/models";
+  const std::filesystem::path folder = shared_folder() + "/models";
   if (!std::filesystem::exists(folder)) GTEST_SKIP() << "no folder of model files";
   for (const model::BuiltinModel& builtin : model::builtin_models()) {
     EXPECT_TRUE(builtin.json == model::read_model_file(folder / builtin.file)) << builtin.version;

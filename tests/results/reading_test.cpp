@@ -4,6 +4,7 @@
 #include "results/merge.h"
 #include "results/runs.h"
 #include "run/identity.h"
+#include "support/folders.h"
 
 namespace acuity::test {
 namespace {
@@ -196,7 +197,9 @@ TEST(ForeignLogs, AreRefusedWithTheCause) {
 
 // These files were written by the first release, and must never change: see CONTRIBUTING.md.
 TEST(StoredLogs, OfVersion1OpenWhole) {
-  const auto stored = [](const std::string& name) { return read_log(ACUITY_STORED_LOGS "/1-" + name).at(0); };
+  const auto stored = [](const std::string& name) {
+    return read_log(checkout_folder() + "/tests/results/stored/1-" + name).at(0);
+  };
   const RunResult whole = stored("whole.json");
   EXPECT_EQ(whole.scores.rows(), 6);
   EXPECT_THAT(whole.aggregates, ElementsAre(testing::FieldsAre("apsnr_y", 22.502326274026842)));
@@ -221,9 +224,10 @@ TEST(StoredLogs, OfVersion1KeepTheirIdentities) {
       .settings = {
           .features = {{"psnr", {{"enable_chroma", "false"}, {"enable_apsnr", "true"}}}, {"motion_cuda"}},
           .predict = false}};
-  EXPECT_EQ(
-      record_settings(request),
-      read_log(ACUITY_STORED_LOGS "/1-tail.jsonl").at(0).description.value_or(RunDescription()).settings);
+  EXPECT_EQ(record_settings(request), read_log(checkout_folder() + "/tests/results/stored/1-tail.jsonl")
+                                          .at(0)
+                                          .description.value_or(RunDescription())
+                                          .settings);
 }
 
 TEST(JsonLines, KeepEveryKindOfNumber) {

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "results/runs.h"
+#include "support/folders.h"
 
 namespace acuity::test {
 namespace {
@@ -62,7 +63,7 @@ class Streaming : public Runs {
   Streaming() : Runs(kFrames) {}
 
   std::string live(const std::string& flags) const {
-    return fmt::format("cd '{}'\n{}exec '" ACUITY_BIN_DIR "/acuity' $flags {} >out 2>err", folder.path(),
+    return fmt::format("cd '{}'\n{}exec '{}/acuity' $flags {} >out 2>err", folder.path(), program_folder(),
                        kPreamble, flags);
   }
 

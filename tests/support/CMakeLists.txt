@@ -18,6 +18,5 @@ set_source_files_properties(emulated/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INC
 add_library(acuity_footage STATIC footage.cpp)
 target_include_directories(acuity_footage PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_options(acuity_footage PRIVATE -O0)
-target_compile_definitions(acuity_footage PRIVATE ACUITY_BIN_DIR="$<TARGET_FILE_DIR:acuity_command>"
-  ACUITY_HAS_LIBAV=$<TARGET_EXISTS:acuity_libav>)
-target_link_libraries(acuity_footage PUBLIC acuity_run GTest::gmock)
+target_compile_definitions(acuity_footage PRIVATE ACUITY_HAS_LIBAV=$<TARGET_EXISTS:acuity_libav>)
+target_link_libraries(acuity_footage PUBLIC acuity_test_folders acuity_run GTest::gmock)

@@ -10,7 +10,8 @@ def is_address(path: str) -> bool:
 
 
 def without_login(path: str) -> str:
-    return re.sub(rf"^({_SCHEME})[^/?]*@", r"\1", path)
+    """A password may hold a bare / or ?, so a colon that no port follows opens one."""
+    return re.sub(rf"^({_SCHEME})([^/?]*@|[^/?:\[]*:(?![0-9]*([/?#]|$)).*@)", r"\1", path)
 
 
 def shown(path: str) -> str:

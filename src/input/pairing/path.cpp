@@ -60,15 +60,20 @@ std::optional<float> Distances::of(const Pair& pair) {
   return row[pair.reference] = distance(*encoded, *reference) + encoded->noise;
 }
 
-// A starved encode erases a faint picture, as in a fade.
+// A starved encode erases a faint picture, and in a fade makes blocks of it.
 bool Distances::is_foreign(const Pair& pair) {
   constexpr float kFaintLevel = 1.0F / (24 * 24);  // at a spread of 24 steps
+  constexpr float kFading = 0.05F;                 // the change of variance in a frame
   const std::optional<float> apart = of(pair);
   if (!apart) return false;
   const Signature& encoded = *timeline_.encode().at(pair.encode);
+  if (*apart - 1.5F * encoded.noise <= kForeign) return false;
   const Signature* const reference = timeline_.reference().at(pair.reference);
-  const bool erased = encoded.is_flat && reference != nullptr && reference->level > kFaintLevel;
-  return !erased && *apart - 1.5F * encoded.noise > kForeign;
+  if (reference == nullptr || reference->level <= kFaintLevel) return true;
+  if (encoded.is_flat) return false;
+  const float level = reference->level;
+  const Signature* const next = timeline_.reference().at(pair.reference + 1);
+  return next == nullptr || std::abs(next->level / level - 1) < kFading;
 }
 
 float Distances::sharpness(const Pair& pair) {
