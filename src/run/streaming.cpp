@@ -106,6 +106,8 @@ class StreamedRun {
     // It was kept by a release without findings, whose lines have no faults and no digests.
     bool is_inherited = false;
     std::optional<JsonlLines> lines;
+    RunResult opening;              // what its start line tells, unless that is `kept`
+    std::optional<LeadIn> lead_in;  // as far as this run has read it
   };
 
   [[nodiscard]] Error refusal(const std::string& reason) const {
@@ -195,7 +197,7 @@ class StreamedRun {
     };
     observer.on_fault = [&](int encode, const PairingFault& fault) { take_fault(indices[encode], fault); };
     observer.on_digest = [&](int encode, std::int64_t frame, std::uint64_t digest) {
-      take_digest(encodes_[indices[encode]], frame, digest);
+      take_digest(indices[encode], frame, digest);
     };
     observer.on_scores = [&](const FrameScores& scores) {
       take({scores.frame, indices[scores.encode], scores.values});
@@ -224,7 +226,9 @@ class StreamedRun {
       kept.strict = run.strict;
     }
     if (observer_.on_start) observer_.on_start(index, result);
-    const JsonlLines& lines = encode.lines.emplace(index, encode.kept ? *encode.kept : result);
+    result.lead_in = encode.lead_in = std::nullopt;
+    encode.opening = std::move(result);
+    const JsonlLines& lines = encode.lines.emplace(index, encode.kept ? *encode.kept : encode.opening);
     if (!encode.kept && file_.has_begun()) write(lines.start());
   }
 
@@ -262,10 +266,17 @@ class StreamedRun {
     add_fault(kept.pairing.faults, fault, kept.range.first, encode.kept_end);
   }
 
-  void take_digest(Encode& encode, std::int64_t frame, std::uint64_t digest) {
+  void take_digest(int index, std::int64_t frame, std::uint64_t digest) {
+    Encode& encode = encodes_[index];
     if (frame >= encode.kept_end) return encode.lines->add_digest(digest);
-    if (!encode.kept || frame < request_.settings.range.first) return;
-    if (encode.kept->digests.emplace(frame, digest).first->second != digest) {
+    if (frame < request_.settings.range.first) {
+      // The start line is written with the first scores, so a piece that is killed has its lead-in too.
+      if (!encode.lead_in) encode.lead_in = {frame};
+      encode.lead_in->digest += digest;
+      RunResult& opening = encode.kept ? *encode.kept : encode.opening;
+      opening.lead_in = encode.lead_in;
+      encode.lines.emplace(index, opening);
+    } else if (encode.kept && encode.kept->digests.emplace(frame, digest).first->second != digest) {
       throw refusal(fmt::format("frame {} has other pictures now, so an input is not the same", frame));
     }
   }
@@ -325,6 +336,7 @@ class StreamedRun {
       result.failure_kind = later.failure_kind;
       return result;
     }
+    later.lead_in.reset();  // take_digest() has held it to the kept frames
     const std::array pieces{Piece{"the earlier run", &kept}, Piece{"this run", &later}};
     RunResult result = merge_results(pieces, FrameRange{range_of(kept).first, range_of(later).end});
     result.device = later.device;

@@ -63,8 +63,8 @@ class Streaming : public Runs {
   Streaming() : Runs(kFrames) {}
 
   std::string live(const std::string& flags) const {
-    return fmt::format("cd '{}'\n{}exec '{}/acuity' $flags {} >out 2>err", folder.path(), program_folder(),
-                       kPreamble, flags);
+    return fmt::format("cd '{}'\n{}exec '{}/acuity' $flags {} >out 2>err", folder.path(), kPreamble,
+                       program_folder(), flags);
   }
 
   std::string first_frames(std::size_t count) const {
@@ -178,7 +178,7 @@ TEST_F(Streaming, RefusesToResumeAnotherRunAndLeavesTheFile) {
   ASSERT_EQ(shell("score ref dis --frames :20 -o log.jsonl && head -n 12 log.jsonl >log"), 0);
   folder.write("worse", TestClip{{48, 40}, kFrames, 10}.y4m());
   expect_refusal("ref worse", "are not the same file");
-  expect_refusal("ref - <worse", "frame 8 has other scores now");
+  expect_refusal("ref - <worse", "frame 0 has other pictures now");
   expect_refusal("ref dis --feature psnr_hvs", "features is ");
   expect_refusal("ref dis --subsample 2", "subsample is ");
   expect_refusal("ref dis --frames 3:", "not the start of this run's");
