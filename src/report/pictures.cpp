@@ -18,7 +18,7 @@ namespace {
 void require_same_file(const InputRequest& input, const std::string& fingerprint) {
   std::error_code ignored;
   const auto refusal = [&input](std::string_view reason) {
-    return Error(ErrorKind::input, fmt::format("'{}' {}", input.path.value_or("-"), reason));
+    return Error(ErrorKind::input, fmt::format("'{}' {}", redacted(input.path.value_or("-")), reason));
   };
   if (input.path && !std::filesystem::exists(*input.path, ignored)) throw refusal("is not there");
   if (!input.path || !std::filesystem::is_regular_file(*input.path, ignored)) {
@@ -59,6 +59,39 @@ Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each
         Json::object({{"width", map.width}, {"height", map.height}, {"base64", base64(map.levels)}})}});
 }
 
+// A log from before there were findings was aligned by another method, so its faults decide the pairs.
+bool has_own_pairs(const RunDescription& run) {
+  return !run.inspected.has_value() && run.pairing.align == Align::follow && !run.pairing.by_time &&
+         run.range.first == 0;
+}
+
+std::int64_t recorded_partner(const Pairing& pairing, std::int64_t frame) {
+  std::int64_t shift = 0;
+  for (const PairingFault& fault : pairing.faults) {
+    if (fault.first() > frame) break;
+    shift = fault.covers_reference_frames() ? fault.encode_frame - fault.end()
+                                            : fault.encode_frame + fault.count - fault.first();
+  }
+  return frame + shift;
+}
+
+void read_recorded_pairs(const ComparisonRequest& videos, const Pairing& pairing,
+                         std::span<const std::int64_t> frames,
+                         const std::function<void(MatchedFrame&&)>& sink) {
+  for (const std::int64_t frame : frames) {
+    const std::int64_t partner = recorded_partner(pairing, frame);
+    if (partner < 0) continue;  // only in a damaged log
+    ComparisonRequest request = videos;
+    request.pairing = {.inspect = false, .align = Align::off, .pair_by = PairBy::frame};
+    request.reference.skipped_frames += frame;
+    request.encodes.at(0).skipped_frames += partner;
+    read_matched_frames(request, 0, std::array<std::int64_t, 1>{0}, [&](MatchedFrame&& pair) {
+      pair.frame = frame;
+      sink(std::move(pair));
+    });
+  }
+}
+
 }  // namespace
 
 Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst, std::size_t bytes_each) {
@@ -70,10 +103,15 @@ Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst,
     const std::optional<RunDescription>& run = entry.result->description;
     require_same_file(entry.videos->reference, run ? run->reference_fingerprint : "");
     require_same_file(entry.videos->encodes.at(0), run ? run->distorted_fingerprint : "");
-    read_matched_frames(*entry.videos, 0, numbers, [&](const MatchedFrame& pair) {
+    const auto keep = [&](const MatchedFrame& pair) {
       const auto place = static_cast<std::size_t>(std::ranges::find(numbers, pair.frame) - numbers.begin());
       pictures.frames.at(place) = picture_data(pair, worst[place].score, bytes_each);
-    });
+    };
+    if (run && has_own_pairs(*run)) {
+      read_recorded_pairs(*entry.videos, run->pairing, numbers, keep);
+    } else {
+      read_matched_frames(*entry.videos, 0, numbers, keep);
+    }
   } catch (const Error& error) {
     pictures.why_none = error.what();
   }

@@ -11,7 +11,7 @@
 namespace acuity {
 
 struct ReportEntry {
-  std::string name;
+  std::string name;                   // of an address, redacted
   const RunResult* result = nullptr;  // which has kept its rows
   // How to open the videos again for the pictures, with this one encode. See request_to_match().
   std::optional<ComparisonRequest> videos;
