@@ -6,12 +6,12 @@
 #include <map>
 #include <set>
 
+#include "report/outcome.h"
+#include "results/findings.h"
 #include "results/pairing_text.h"
 
 namespace acuity::report {
 namespace {
-
-constexpr std::size_t kMostListedFaults = 50;
 
 std::string input_text(const SourceInfo& input, std::int64_t skipped) {
   std::vector<std::string> parts{
@@ -45,19 +45,33 @@ class FactList {
   std::vector<Json> facts_;
 };
 
-std::vector<std::string> pairing_lines(const RunDescription& run) {
+std::string pairing_line(const RunDescription& run) {
   const Pairing& pairing = run.pairing;
-  std::vector<std::string> lines{fmt::format(
-      "{}, frames {}:{}", pairing.by_time ? "By time" : "Frame by frame", run.range.first, run.range.end)};
-  if (run.subsample > 1) lines[0] += fmt::format(", one in {} scored", run.subsample);
-  if (pairing.unpaired_frames > 0) lines[0] += fmt::format(", {} without a partner", pairing.unpaired_frames);
-  for (std::size_t i = 0; i < std::min(pairing.faults.size(), kMostListedFaults); ++i) {
-    lines.push_back(fmt::format("{}: {}", pairing.align == Align::follow ? "Aligned" : "Out of step",
-                                to_string(pairing.faults[i])));
-  }
-  if (pairing.faults.size() > kMostListedFaults)
-    lines.push_back(fmt::format("and {} more", pairing.faults.size() - kMostListedFaults));
-  return lines;
+  std::string line = fmt::format("{}, frames {}:{}", pairing.by_time ? "By time" : "Frame by frame",
+                                 run.range.first, run.range.end);
+  if (run.subsample > 1) line += fmt::format(", one in {} scored", run.subsample);
+  if (pairing.unpaired_frames > 0) line += fmt::format(", {} without a partner", pairing.unpaired_frames);
+  return line;
+}
+
+std::vector<std::string> warnings_besides_findings(const RunResult& result) {
+  if (!result.description) return result.warnings;
+  const RunDescription& run = *result.description;
+  std::vector<std::string> warnings = result.warnings;
+  std::erase_if(warnings, [&run](const std::string& warning) {
+    const auto tells_it = [&warning](const Observation& seen) { return warning.ends_with(": " + seen.text); };
+    return (!run.pairing.faults.empty() && is_about_faults(warning)) ||
+           (run.ends_early && warning.find(" ends before ") != std::string::npos) ||
+           std::ranges::any_of(run.observations, tells_it);
+  });
+  // A finding reads the same whether or not the pairs followed it.
+  const auto shifts_pairs = [](const PairingFault& fault) {
+    return fault.kind != PairingFault::Kind::frozen && fault.kind != PairingFault::Kind::unrelated;
+  };
+  if (run.pairing.align != Align::follow && std::ranges::any_of(run.pairing.faults, shifts_pairs))
+    warnings.emplace_back(
+        "the pairs were kept as given, so wrong frames are compared; --align auto pairs the right ones");
+  return warnings;
 }
 
 void add_description(const RunResult& result, const RunDescription& run, FactList& facts) {
@@ -69,7 +83,9 @@ void add_description(const RunResult& result, const RunDescription& run, FactLis
     return fmt::format("{}, {}: {} \u2192 {}", conversion.of_reference ? "Reference" : "Encode",
                        conversion.kind, conversion.from, conversion.to);
   });
-  facts.add("Pairing", pairing_lines(run));
+  facts.add("Pairing", {pairing_line(run)});
+  if (const std::string coverage = coverage_text(result); !coverage.empty())
+    facts.add("Coverage", {coverage});
   facts.add("Models", run.models, [](const ModelRecord& model) {
     return fmt::format("{}: {}{}", model.name, model.label,
                        model.sha256.empty() ? "" : " (SHA-256 " + model.sha256.substr(0, 12) + "\u2026)");
@@ -83,11 +99,11 @@ void add_description(const RunResult& result, const RunDescription& run, FactLis
 Json notices_of(std::span<const ReportEntry> entries) {
   std::vector<Json> errors;
   std::vector<Json> warnings;
-  std::vector<std::string> passes;
   std::set<std::pair<std::string_view, std::string>> said;
-  std::map<std::string_view, std::set<const ReportEntry*>> warned;
+  std::map<std::string, std::set<const ReportEntry*>> warned;
   for (const ReportEntry& entry : entries) {
-    for (const std::string& warning : entry.result->warnings) warned[warning].insert(&entry);
+    for (const std::string& warning : warnings_besides_findings(*entry.result))
+      warned[warning].insert(&entry);
   }
   const auto add = [&said](std::vector<Json>& notices, std::string_view kind, std::string_view label,
                            const std::string& words) {
@@ -105,11 +121,7 @@ Json notices_of(std::span<const ReportEntry> entries) {
       add(errors, "error", result.scores.rows() > 0 ? "Incomplete" : "No scores",
           named(result.failure.value_or("the log has no frames")));
     }
-    for (const Check& verdict : result.checks) {
-      verdict.passed ? passes.push_back(named(verdict.text))
-                     : add(errors, "error", "Check failed", named(verdict.text));
-    }
-    for (const std::string& warning : result.warnings) {
+    for (const std::string& warning : warnings_besides_findings(result)) {
       const bool shared = warned[warning].size() == entries.size();
       add(warnings, "warning", "Warning", shared ? warning : named(warning));
     }
@@ -121,7 +133,6 @@ Json notices_of(std::span<const ReportEntry> entries) {
     }
   }
   errors.insert(errors.end(), warnings.begin(), warnings.end());
-  if (!passes.empty()) add(errors, "good", "Passed", fmt::format("{}", fmt::join(passes, " \u00b7 ")));
   return errors;
 }
 

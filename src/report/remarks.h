@@ -6,7 +6,7 @@
 
 namespace acuity::report {
 
-// Failures first, then checks and warnings.
+// Failures first, then the warnings that no finding tells.
 [[nodiscard]] Json notices_of(std::span<const ReportEntry> entries);
 [[nodiscard]] Json facts_of(const RunResult& result);
 

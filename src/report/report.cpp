@@ -9,6 +9,8 @@
 
 #include "acuity/version.h"
 #include "core/sha256.h"
+#include "report/marks.h"
+#include "report/outcome.h"
 #include "report/page_source.h"
 #include "report/pictures.h"
 #include "report/remarks.h"
@@ -18,7 +20,7 @@ namespace acuity {
 namespace report {
 namespace {
 
-// Beyond this many scores a metric is left out, unless it is a headline one. Each takes 5.3 bytes.
+// Beyond this many scores a metric is left out, unless it is a headline one or checked. Each takes 5.3 bytes.
 constexpr std::int64_t kMostScores = 1'000'000;
 constexpr std::size_t kPictureBytes = 24 << 20;  // what all pictures together may take as PNG
 
@@ -43,6 +45,9 @@ std::vector<PageMetric> choose_metrics(std::span<const ReportEntry* const> entri
       const ScoreTable& table = entry->result->scores;
       const std::vector<std::string> models = model_names(*entry->result);
       std::vector<std::size_t> columns = headline_columns(table, models);
+      for (const Check& check : entry->result->checks) {
+        if (const auto column = checked_column(*entry->result, check)) columns.push_back(*column);
+      }
       for (std::size_t column = 0; !headlines && column < table.metrics().size(); ++column)
         columns.push_back(column);
       for (const std::size_t column : columns) {
@@ -132,6 +137,7 @@ Json encode_data(const ReportEntry& entry, const std::string& name, std::span<co
     const std::optional<std::size_t> column = column_named(table, metric.name);
     if (!column) continue;
     series.push_back(series_data(table, *column, metric.better, frame_rate, options.statistics));
+    series.back()["limits"] = limits_of(result, *column);
     if (!picture_metric.empty() || metric.better == Better::neither || options.pictures == 0) continue;
     pictures = take_pictures(
         entry, distinct_worst_frames(table, *column, metric.better, options.pictures, frame_rate),
@@ -144,8 +150,10 @@ Json encode_data(const ReportEntry& entry, const std::string& name, std::span<co
                        {"bitrate", run.distorted.is_decoded() ? run.distorted.bitrate.value_or(0) : 0},
                        {"frameRate", frame_rate},
                        {"frameRuns", frame_runs(table)},
-                       {"faultFrames", list(run.pairing.faults,
-                                            [](const PairingFault& fault) { return fault.reference_frame; })},
+                       {"gaps", list(gaps_of(result),
+                                     [](const FrameRange& gap) {
+                                       return Json::object({{"first", gap.first}, {"end", gap.end}});
+                                     })},
                        {"facts", facts_of(result)},
                        {"series", series},
                        {"pictureMetric", text(picture_metric)},
@@ -169,7 +177,7 @@ std::vector<std::string> short_names(std::span<const ReportEntry* const> entries
 std::string reference_name(std::span<const ReportEntry* const> entries) {
   const auto path_of = [](const ReportEntry* entry) {
     const std::optional<RunDescription>& run = entry->result->description;
-    return run ? run->reference.path.value_or("") : "";
+    return run ? redacted(run->reference.path.value_or("")) : "";
   };
   const std::string path = path_of(entries.front());
   return std::ranges::count(entries, path, path_of) == std::ssize(entries)
@@ -191,6 +199,14 @@ Json page_data(std::span<const ReportEntry> all, const ReportOptions& options) {
   for (std::size_t i = 0; i < entries.size(); ++i)
     encodes.push_back(encode_data(*entries[i], names[i], metrics, options, picture_bytes));
 
+  std::vector<Json> outcomes;
+  for (const ReportEntry& entry : all) {
+    const auto place = std::ranges::find(entries, &entry);
+    outcomes.push_back(outcome_of(*entry.result));
+    outcomes.back()["name"] = text(entry.name);
+    outcomes.back()["encode"] = place != entries.end() ? Json(place - entries.begin()) : Json();
+  }
+
   const std::string reference = reference_name(entries);
   const std::string count = fmt::format("{} encodes", entries.size());
   const bool single = entries.size() == 1;
@@ -202,6 +218,7 @@ Json page_data(std::span<const ReportEntry> all, const ReportOptions& options) {
                                          : single          ? "against " + reference
                                                            : count)},
                        {"percentiles", options.statistics.percentiles},
+                       {"outcomes", outcomes},
                        {"notices", notices_of(all)},
                        {"metrics", list(metrics,
                                         [](const PageMetric& metric) {

@@ -48,6 +48,21 @@ for (let i = 0; i < data.length; i += 4) {
 return counts;
 """
 
+# The colour of the timeline at a frame, and at a score or a height in pixels. The strongest of three rows.
+TIMELINE_COLOUR = """
+const [frame, score, height] = arguments;
+const pen = document.getElementById('timeline').getContext('2d');
+const {data} = pen.getImageData(timelineX(frame), (height ?? timelineY(score)) - 1, 1, 3);
+const opaque = [0, 4, 8].map((i) => data.subarray(i, i + 4)).filter((pixel) => pixel[3] > 140);
+const near = (name) => opaque.some((pixel) => themeColour(name).match(/\\w\\w/g).every(
+    (digits, channel) => Math.abs(parseInt(digits, 16) - pixel[channel]) < 30));
+return ['--series-0', '--bad', '--good', '--warn', '--muted'].find(near) ?? null;
+"""
+LINE, BAD, GOOD, ALLOWED, HARMLESS = "--series-0", "--bad", "--good", "--warn", "--muted"
+RETIME = "setpts=N/FRAME_RATE/TB"
+# Greys a part of the right side in one frame.
+SPOT = "drawbox=x=iw*5/8:y=ih/4:w=iw/4:h=ih/2:c=gray:t=fill:enable='eq(n,17)'"
+
 
 class ReportTest(unittest.TestCase):
     @classmethod
@@ -65,9 +80,10 @@ class ReportTest(unittest.TestCase):
         cls.ffmpeg("-f", "lavfi", "-i", "testsrc2=s=320x180:r=24:d=2", "-pix_fmt", "yuv420p", "ref.y4m")
         cls.ffmpeg("-i", "ref.y4m", "-preset", "ultrafast", "-crf", "24", "good.mp4")
         cls.ffmpeg("-i", "ref.y4m", "-preset", "ultrafast", "-crf", "38", "-s", "160x90", ODD_NAME)
-        # Only the right side of frame 17 differs.
-        box = "drawbox=x=200:y=40:w=100:h=100:c=gray:t=fill:enable='eq(n,17)'"
-        cls.ffmpeg("-i", "ref.y4m", "-vf", box, "spot.y4m")
+        cls.ffmpeg("-i", "ref.y4m", "-vf", SPOT, "spot.y4m")
+        # It has bars, and lacks frames 0 to 3, 20 to 25, and those from 40 on.
+        kept = "select='between(n,4,19)+between(n,26,39)'"
+        cls.ffmpeg("-i", "ref.y4m", "-vf", f"{kept},{RETIME},pad=320:220:0:20", "holes.y4m")
 
     @classmethod
     def ffmpeg(cls, *arguments):
@@ -93,6 +109,15 @@ class ReportTest(unittest.TestCase):
     def find(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
 
+    def texts(self, selector):
+        return [" ".join(node.text.split()) for node in self.browser.find_elements(By.CSS_SELECTOR, selector)]
+
+    def colour_at(self, frame, score=None, height=None):
+        return self.browser.execute_script(TIMELINE_COLOUR, frame, score, height)
+
+    def log(self, name):
+        return json.loads((self.folder / name).read_text())
+
     def coloured(self, canvas):
         return self.browser.execute_script(COLOURED_PIXELS, canvas)
 
@@ -102,7 +127,7 @@ class ReportTest(unittest.TestCase):
 
     def test_ladder(self):
         self.score("good.mp4", ODD_NAME, "missing.mp4", "-o", "{name}.json", code=255)
-        mean = json.loads((self.folder / "good.json").read_text())["pooled_metrics"]["psnr_y"]["mean"]
+        mean = self.log("good.json")["pooled_metrics"]["psnr_y"]["mean"]
         self.assertEqual(self.find("#ladder tr.chosen td:nth-child(4)").text, f"{mean:.2f}")
         self.assertIn("missing.mp4", self.find(".notice.error").text)
         for canvas in ("timeline", "rate", "distribution"):
@@ -119,7 +144,7 @@ class ReportTest(unittest.TestCase):
 
     def test_worst_frame(self):
         self.score("spot.y4m", "--fail_below", "psnr_y.min=50", code=3)
-        self.assertIn("Check failed", self.find("#notices").text)
+        self.assertEqual(self.texts(".verdict"), ["FAIL"])
         self.assertRegex(self.find("#frame-choice [aria-pressed=true]").text, r"Frame 17\s+00:00\.708")
         left, right = self.browser.execute_script(PICTURE_DIFFERENCE)[:2]
         self.assertEqual(left, 0)
@@ -138,6 +163,164 @@ class ReportTest(unittest.TestCase):
         self.find("#viewer-modes button:last-child").click()
         reference = self.find(".pane.reference").rect
         self.assertGreaterEqual(self.find(".pane.encode").rect["x"], reference["x"] + reference["width"])
+
+    def test_verdicts(self):
+        self.score(
+            "good.mp4",
+            "holes.y4m",
+            "--fail_below",
+            "psnr_y=25",
+            "--allow",
+            "late",
+            "-o",
+            "{name}.json",
+            code=3,
+        )
+        good, holes = self.log("good.json"), self.log("holes.json")["acuity"]
+        for source in ("run", "logs"):
+            if source == "logs":
+                self.open_report("report", "good.json", "holes.json")
+            self.assertEqual(self.texts("main > :first-child .verdict"), ["FAIL", "PASS"])
+            self.assertEqual(self.texts(".outcome h2"), ["holes.y4m", "good.mp4"])
+            self.assertEqual(self.texts(".coverage"), ["30 of 48 frames scored", "48 of 48 frames scored"])
+            mean = good["pooled_metrics"]["psnr_y"]["mean"]
+            self.assertEqual(self.texts(".score b"), ["60.00", f"{mean:.2f}"])
+            words = ["passed", "passed", "failed", "failed", "passed"]
+            checks = holes["checks"] + good["acuity"]["checks"]
+            self.assertEqual(
+                self.texts(".check"), [f"{w} {c['text']}" for w, c in zip(words, checks, strict=True)]
+            )
+            said = {finding["code"]: finding["text"] for finding in holes["findings"]}
+            self.assertEqual(
+                self.texts(".defects li"),
+                [
+                    f"lateallowed frames 0\u20133 {said.pop('late')}",
+                    f"dropped frames 20\u201325 {said.pop('dropped')}",
+                    f"short frames 40\u201347 {said.pop('short')}",
+                ],
+            )
+            self.assertEqual(
+                self.texts(".outcome li.corrected"), [f"bars frames 0\u201339 {said.pop('bars')}"]
+            )
+            self.assertEqual(said, {})
+            self.assertEqual(self.texts(".notice"), [])
+            self.assertNotIn("missing", self.find("#facts").text)
+
+    def test_findings_without_checks(self):
+        self.score("good.mp4")
+        self.assertEqual(self.texts(".outcome"), [])
+        self.assertIn("48 of 48 frames scored", self.find("#facts").text)
+        self.score("holes.y4m", "--allow", "short")
+        self.assertEqual(self.texts(".verdict, .check"), [])
+        self.assertEqual(self.texts(".finding.defect b"), ["late", "dropped"])
+        self.assertEqual(self.texts(".finding.allowed b"), ["short"])
+        self.assertEqual(self.texts(".score"), ["psnr_y 60.00"])
+
+    def test_gaps_and_marks(self):
+        self.score("holes.y4m", "--allow", "late", "-o", "holes.csv")
+        self.assertEqual(self.shown_frames(), (0, 47))
+        between = (1.5, 10.5, 19.5, 22.5, 25.5, 30.5, 43.5)
+        line = [None, LINE, None, None, None, LINE, None]
+        self.assertEqual([self.colour_at(frame, 60) for frame in between], line)
+        # The bars have the first row of marks, and the other findings the second.
+        self.assertEqual([self.colour_at(frame, height=19) for frame in (10, 45)], [HARMLESS, None])
+        marks = [self.colour_at(frame, height=36) for frame in (2, 4, 19, 20, 25, 26, 39, 40)]
+        self.assertEqual(marks, [ALLOWED, None, None, BAD, BAD, None, None, BAD])
+        self.browser.execute_script("showHover(frameUnder(timelineX(22)))")
+        self.assertRegex(self.find("#tooltip").text, r"(?s)frame 22 .*defect: dropped")
+
+        self.open_report("report", "holes.csv")
+        self.assertEqual([self.colour_at(frame, 60) for frame in between[1:-1]], line[1:-1])
+        self.score("holes.y4m", "--subsample", "3")
+        self.assertEqual([self.colour_at(frame, 60) for frame in (10.5, 22.5, 31.5)], [LINE, None, LINE])
+        self.ffmpeg("-i", "ref.y4m", "-vf", "fps=12", "half.y4m")
+        self.score("half.y4m")
+        self.assertEqual({self.colour_at(frame + 0.5, 60) for frame in range(2, 44)}, {LINE})
+
+    def test_pairs_kept_as_given(self):
+        self.ffmpeg("-i", "ref.y4m", "-vf", f"select=n-20,{RETIME}", "drop.y4m")
+        self.score("drop.y4m", "--align", "warn")
+        self.assertIn("dropped frame 20 reference frame 20 is missing", self.texts(".finding"))
+        self.assertIn("wrong frames are compared", self.find("#notices").text)
+        self.assertEqual(self.browser.execute_script("return chosen.encode.gaps"), [{"first": 47, "end": 48}])
+
+    def test_limits(self):
+        limits = ["--fail_below", "psnr_y.p1=20", "--fail_above", "psnr_y=25", "--fail_below", "psnr_cb=10"]
+        self.score("good.mp4", *limits, code=3)
+
+        def colours(score):
+            return {self.colour_at(10 + i / 10, score) for i in range(10)} - {None}
+
+        self.assertEqual([colours(score) for score in (20, 22, 25, 10)], [{GOOD}, set(), {BAD}, set()])
+        self.find("#metric option:nth-child(2)").click()
+        self.assertEqual([colours(score) for score in (20, 25, 10)], [set(), set(), {GOOD}])
+
+    def expect_the_spot(self, frame):
+        self.assertRegex(self.find("#frame-choice [aria-pressed=true]").text, rf"Frame {frame}\b")
+        left, right = self.browser.execute_script(PICTURE_DIFFERENCE)[:2]
+        self.assertEqual(left, 0)
+        self.assertGreater(right, 50)
+
+    def test_pictures_are_those_that_were_compared(self):
+        self.ffmpeg("-i", "ref.y4m", "-c:v", "libx264", "-qp", "0", "-preset", "ultrafast", "stored.mp4")
+        self.ffmpeg("-i", "stored.mp4", "-c", "copy", "-metadata:s:v", "rotate=180", "turned.mp4")
+        self.ffmpeg("-i", "ref.y4m", "-vf", "interlace=lowpass=0", "fields.y4m")
+        late = f"{SPOT},trim=start_frame=5,{RETIME}"
+        for reference, source, filters, flags in (
+            ("ref.y4m", "ref.y4m", late, []),
+            ("ref.y4m", "ref.y4m", late, ["--as_is", "--offset", "5"]),
+            ("ref.y4m", "ref.y4m", f"{SPOT},tpad=start=30", []),
+            ("ref.y4m", "ref.y4m", f"{SPOT},select=n-9,{RETIME}", ["--frames", "12:30"]),
+            ("ref.y4m", "ref.y4m", f"{SPOT},pad=320:220:0:20", []),
+            ("ref.y4m", "ref.y4m", f"{SPOT},crop=304:172:8:4", []),
+            ("turned.mp4", "ref.y4m", f"hflip,vflip,{SPOT},hflip,vflip", []),
+            ("fields.y4m", "fields.y4m", f"yadif=1,{SPOT}", []),
+        ):
+            with self.subTest(filters=filters, flags=flags):
+                self.ffmpeg("-y", "-i", source, "-vf", filters, "made.y4m")
+                self.open_report(
+                    "--backend",
+                    "cpu",
+                    "-n",
+                    "--feature",
+                    "psnr",
+                    reference,
+                    "made.y4m",
+                    *flags,
+                    "-o",
+                    "made.xml",
+                )
+                self.expect_the_spot(17)
+                self.open_report("report", "made.xml")
+                self.expect_the_spot(17)
+
+    def test_logs_from_before_findings(self):
+        self.ffmpeg("-i", "ref.y4m", "-vf", f"{SPOT},select=n-9,{RETIME}", "early.y4m")
+        self.score("early.y4m", "-o", "early.json")
+        log = self.log("early.json")
+        for key in ("inspection", "findings", "coverage", "libraries"):
+            log["acuity"].pop(key, None)
+        (self.folder / "early.json").write_text(json.dumps(log))
+        self.open_report("report", "early.json")
+        self.assertEqual(self.texts(".finding"), ["dropped frame 9 reference frame 9 is missing"])
+        self.expect_the_spot(17)
+        # A run that missed the drop compared wrong pictures, and those are shown.
+        log["acuity"]["pairing"]["faults"] = []
+        (self.folder / "early.json").write_text(json.dumps(log))
+        self.open_report("report", "early.json")
+        self.assertGreater(self.browser.execute_script(PICTURE_DIFFERENCE)[0], 50)
+        self.assertNotIn("Coverage", self.find("#facts").text)
+
+    def test_secrets_of_an_address(self):
+        self.score("good.mp4", "-o", "secret.json", "--frame_cnt", "3")
+        log = self.log("secret.json")
+        address = "none://me:hunter2@host/c.mp4?key=hunter2"
+        log["acuity"]["reference"]["path"] = address
+        log["acuity"]["warnings"] = [f"'{address}' is interlaced"]
+        (self.folder / "secret.json").write_text(json.dumps(log))
+        self.assertNotIn("hunter2", self.open_report("report", "secret.json").read_text())
+        for part in ("#subtitle", "#notices", "#viewer-note", "#facts"):
+            self.assertIn("c.mp4", self.find(part).text)
 
     def test_colours_of_large_pictures(self):
         # Red 0x20, green 0x60 and blue 0xc0 in BT.709, which untagged video of this size is taken for.

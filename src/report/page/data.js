@@ -5,7 +5,11 @@ const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId('data').textContent);
 const encodes = report.encodes;
 const isLadder = encodes.length > 1;
-const chosen = {encode: encodes[0], metric: report.metrics[0]};
+for (const outcome of report.outcomes) {
+  outcome.encode = encodes[outcome.encode];  // undefined if it has no scores
+  if (outcome.encode) Object.assign(outcome.encode, {verdict: outcome.verdict, findings: outcome.findings});
+}
+const chosen = {encode: encodes.find(({verdict}) => verdict === 'fail') ?? encodes[0], metric: report.metrics[0]};
 
 // Children that are strings become text nodes, which is what keeps file names from being markup.
 function element(tag, properties, ...children) {
@@ -39,9 +43,10 @@ for (const encode of encodes) {
   }
 }
 
+// It takes in the frames that an encode lacks at its start or its end.
 const clip = {
-  first: Math.min(...encodes.map((encode) => encode.frames[0])),
-  last: Math.max(...encodes.map((encode) => encode.frames.at(-1))),
+  first: Math.min(...encodes.map(({frames, gaps}) => Math.min(frames[0], gaps[0]?.first ?? Infinity))),
+  last: Math.max(...encodes.map(({frames, gaps}) => Math.max(frames.at(-1), (gaps.at(-1)?.end ?? 0) - 1))),
   // One time axis serves all encodes only if they agree. Otherwise, and without a rate, it counts frames.
   rate: encodes.every((encode) => encode.frameRate === encodes[0].frameRate) ? encodes[0].frameRate : 0,
 };

@@ -16,7 +16,7 @@ function showHeader() {
   const frames = Math.max(...encodes.map((encode) => encode.frames.length));
   byId('subtitle').textContent = [
     report.subtitle,
-    `${countText(frames)} frame${frames === 1 ? '' : 's'}`,
+    `${countText(frames)} frame${frames === 1 ? '' : 's'} scored`,
     clip.rate && `${clockText((clip.last + 1 - clip.first) / clip.rate, 1)} at ${+clip.rate.toFixed(3)} fps`,
     !isLadder && encodes[0].bitrate && bitrateText(encodes[0].bitrate),
   ].filter(Boolean).join(' \u00b7 ');
@@ -66,10 +66,8 @@ function showWorst() {
   if (byId('worst-card').hidden) return;
   const rate = chosen.encode.frameRate;
   const jump = (first, end, frame) => link(() => {
-    const margin = 2 * (rate || 25);
-    showFrames(first - margin, end + margin);
+    showAround(first, end);
     showHover(frame);
-    byId('timeline').scrollIntoView({block: 'nearest'});
   }, timeText(first, rate) || 'show');
   // A ladder's row of cards is narrower, so the two lists stand above each other.
   const compact = !byId('rate-card').hidden;
@@ -97,6 +95,7 @@ function drawCharts() {
 
 function choose(changes) {
   Object.assign(chosen, changes);
+  if (changes.metric) showOutcomes();
   byId('encode').selectedIndex = encodes.indexOf(chosen.encode);
   byId('rate-card').hidden = ratedEncodes().length < 2;
   showFigures();
@@ -130,5 +129,6 @@ listenToControls();
 listenToTimeline();
 listenToViewer();
 showHeader();
+showOutcomes();
 showNotices();
 choose({});

@@ -7,21 +7,30 @@ const kClockSteps = [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600
 const whole = {first: clip.first, last: Math.max(clip.last, clip.first + 1)};
 const view = {...whole};
 let timelineX;  // from frame to pixel, as last drawn
+let timelineY;  // from score to pixel
 let overviewX;
 
 // For each pixel column that has a finite score: its position, and the least, greatest and mean score.
+// The line does not lead to a column that is `apart`: a gap or a score that is not finite comes before it.
 function columnsOf(encode, span, x) {
   const {values} = seriesOf(encode);
   const end = Math.min(values.length, rowAt(encode, span.last) + 1);
   const columns = [];
   let column;
+  let apart = true;
+  let gap = 0;
   for (let row = Math.max(0, rowAt(encode, span.first) - 1); row < end; row++) {
     const value = values[row];
-    if (!Number.isFinite(value)) continue;
+    for (; encode.gaps[gap]?.first < encode.frames[row]; gap++) apart = true;
+    if (!Number.isFinite(value)) {
+      apart = true;
+      continue;
+    }
     const position = x(encode.frames[row]);
     if (!column || Math.floor(position) !== Math.floor(column.x)) {
-      columns.push(column = {x: position, low: value, high: value, sum: 0, count: 0});
+      columns.push(column = {x: position, low: value, high: value, sum: 0, count: 0, apart});
     }
+    apart = false;
     column.low = Math.min(column.low, value);
     column.high = Math.max(column.high, value);
     column.sum += value;
@@ -40,8 +49,15 @@ function drawColumns(pen, encode, columns, y, width) {
   Object.assign(pen, {fillStyle: colour, globalAlpha: encode === chosen.encode ? 0.4 : 0.2});
   for (const {x, low, high} of columns) pen.fillRect(Math.floor(x), y(high), 1, y(low) - y(high));
   pen.globalAlpha = encode === chosen.encode ? 1 : 0.75;
-  drawLine(pen, colour, width, columns.map(({x, sum, count}) => [x, y(sum / count)]));
-  if (columns.length < 100) for (const {x, sum, count} of columns) drawDot(pen, colour, x, y(sum / count), 2.2);
+  const pieces = [];
+  for (const {x, sum, count, apart} of columns) {
+    if (apart) pieces.push([]);
+    pieces.at(-1).push([x, y(sum / count)]);
+  }
+  for (const points of pieces) {
+    drawLine(pen, colour, width, points);
+    if (columns.length < 100 || points.length === 1) for (const point of points) drawDot(pen, colour, ...point, 2.2);
+  }
   pen.globalAlpha = 1;
 }
 
@@ -56,45 +72,34 @@ function timeTicks(most) {
   return multiples(step, view.first / clip.rate, view.last / clip.rate).map((s) => [s * clip.rate, label(s)]);
 }
 
-// None where it is the whole clip.
-function markedStretch() {
-  const stretch = seriesOf(chosen.encode)?.worstStretches[0];
-  return stretch && stretch.end - stretch.first <= clip.last - clip.first ? stretch : null;
-}
-
-// Shades the chosen encode's worst stretch, and flags its frames that were dropped or repeated.
-function drawMarks({pen, top, bottom}, x) {
-  const stretch = markedStretch();
-  if (stretch) {
-    Object.assign(pen, {fillStyle: themeColour('--bad'), globalAlpha: 0.12});
-    const width = Math.max(5, x(stretch.end) - x(stretch.first));
-    pen.fillRect(x((stretch.first + stretch.end - 1) / 2) - width / 2, top, width, bottom - top);
-    pen.globalAlpha = 1;
-  }
-  for (const frame of chosen.encode.faultFrames) drawDot(pen, themeColour('--warn'), x(frame), bottom - 4, 3);
-}
-
 function drawTimeline() {
-  const plot = openPlot(byId('timeline'));
+  const lanes = findingLanes();
+  const top = 10 + lanes.length * kLaneHeight;
+  byId('timeline').parentNode.style.setProperty('--top', `${top}px`);
+  const plot = openPlot(byId('timeline'), {top});
   const {pen} = plot;
   timelineX = linearScale(view.first, view.last, plot.left, plot.right);
   // The chosen encode goes on top.
   const drawn = encodesWithSeries().sort((a, b) => (a === chosen.encode) - (b === chosen.encode));
   const columns = drawn.map((encode) => columnsOf(encode, view, timelineX));
-  const y = drawYAxis(plot, ...rangeOf(columns.flat()));
+  const limits = shownLimits();
+  timelineY = drawYAxis(plot, ...rangeOf([...columns.flat(), ...limits.map(({limit}) => ({low: limit, high: limit}))]));
   drawXAxis(plot, timelineX, timeTicks(Math.max(2, (plot.right - plot.left) / 90)));
   pen.beginPath();
   pen.rect(plot.left - 3, 0, plot.right - plot.left + 6, plot.bottom);
   pen.clip();
-  drawMarks(plot, timelineX);
-  drawn.forEach((encode, i) => drawColumns(pen, encode, columns[i], y, encode === chosen.encode ? 1.7 : 1.1));
+  drawBands(plot, timelineX);
+  drawFindings(plot, timelineX, lanes);
+  drawLimits(plot, timelineY, limits);
+  drawn.forEach((encode, i) => drawColumns(pen, encode, columns[i], timelineY, encode === chosen.encode ? 1.7 : 1.1));
 
   const last = Math.min(clip.last, Math.floor(view.last));
   byId('timeline-span').textContent =
       `${chosen.metric.name}, frames ${countText(Math.ceil(view.first))} to ${countText(last)}`;
   byId('timeline-hint').textContent =
-      'Drag to zoom, or turn the wheel with Ctrl held.' + (markedStretch() ? ' Red marks the worst stretch.' : '') +
-      (chosen.encode.faultFrames.length ? ' Dots on the axis are dropped or repeated frames.' : '') +
+      'Drag to zoom, or turn the wheel with Ctrl held.' + (markedStretch() ? ' The blue band is the worst stretch.' : '') +
+      (chosen.encode.gaps.length ? ' Red bands are frames with no score.' : '') +
+      (lanes.length ? ` The bars above are the findings${isLadder ? ' of the chosen encode' : ''}.` : '') +
       (columns.flat().some(({count}) => count > 1) ? ' The line is the mean of the frames in a pixel, and the band their range.' : '');
   drawOverview();
 }
@@ -122,17 +127,26 @@ function showFrames(first, last) {
   drawTimeline();
 }
 
+// With two seconds on either side.
+function showAround(first, end) {
+  const margin = 2 * (chosen.encode.frameRate || 25);
+  showFrames(first - margin, end + margin);
+  byId('timeline').scrollIntoView({block: 'nearest'});
+}
+
 function zoom(factor, centre = (view.first + view.last) / 2) {
   showFrames(centre - (centre - view.first) * factor, centre + (view.last - centre) * factor);
 }
 
 const pan = (frames) => showFrames(view.first + frames, view.last + frames);
 
-// The chosen encode's worst frame under a pixel, or else its nearest.
+// The chosen encode's worst frame under a pixel, or else its nearest, which may lie in a gap.
 function frameUnder(pixel) {
   const encode = seriesOf(chosen.encode) ? chosen.encode : encodesWithSeries()[0];
   const {values} = seriesOf(encode);
   const frame = clamp(timelineX.invert(pixel), view.first, view.last);
+  const nearest = Math.round(frame);
+  if (encode.gaps.some(({first, end}) => nearest >= first && nearest < end)) return nearest;
   const after = Math.min(rowAt(encode, frame), values.length - 1);
   let best = after > 0 && frame - encode.frames[after - 1] < encode.frames[after] - frame ? after - 1 : after;
   const sign = chosen.metric.lowerIsBetter ? -1 : 1;
@@ -150,9 +164,10 @@ function showHover(frame) {
     const label = isLadder ? nameOf(encode) : element('bdi', {}, chosen.metric.name);
     return element('div', {}, swatch(encode), label, element('b', {}, scoreText(score)));
   });
+  const findings = findingsAt(frame).map(({kind, code}) => element('p', {className: kind}, `${kind}: ${code}`));
   const tooltip = byId('tooltip');
   const heading = [`frame ${countText(frame)}`, timeText(frame, clip.rate)].filter(Boolean).join(' \u00b7 ');
-  tooltip.replaceChildren(element('p', {className: 'muted'}, heading), ...lines);
+  tooltip.replaceChildren(element('p', {className: 'muted'}, heading), ...lines, ...findings);
   tooltip.hidden = byId('crosshair').hidden = false;
   const x = timelineX(clamp(frame, view.first, view.last));
   const fits = x + 14 + tooltip.offsetWidth < byId('timeline').clientWidth;
