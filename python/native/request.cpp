@@ -31,7 +31,7 @@ nb::list encodes_of(const ComparisonRequest& request) {
   for (const InputRequest& encode : request.encodes) {
     const std::string path = encode.path.value_or("-");
     encodes.append(nb::make_tuple(nb::bytes(path.data(), path.size()),
-                                  encode.stream ? nb::int_(*encode.stream) : nb::none()));
+                                  encode.stream ? nb::cast(*encode.stream) : nb::none()));
   }
   return encodes;
 }

@@ -66,13 +66,6 @@ std::vector<std::string> Delivery::failed_checks(std::span<const ReportEntry> en
 void Delivery::write_report(std::span<ReportEntry> entries) {
   const auto is_bare_failure = [](const ReportEntry& entry) { return !has_scores(*entry.result); };
   if (!report_ || std::ranges::all_of(entries, is_bare_failure)) return;
-  // The page never opens an address, and only says which video it could not show.
-  for (ReportEntry& entry : entries) {
-    if (!entry.videos) continue;
-    for (InputRequest* input : {&entry.videos->reference, &entry.videos->encodes.front()}) {
-      if (input->path) input->path = redacted(*input->path);
-    }
-  }
   try {
     // Whoever interrupts a run does not want to wait for more decoding.
     const std::string page = make_report(

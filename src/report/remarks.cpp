@@ -118,7 +118,10 @@ Json notices_of(std::span<const ReportEntry> entries) {
                                                                                 : entry.name + ": " + words;
     };
     if (result.failure || result.scores.rows() == 0) {
-      add(errors, "error", result.scores.rows() > 0 ? "Incomplete" : "No scores",
+      add(errors, "error",
+          result.scores.rows() == 0          ? "No scores"
+          : has_only_failed_strictly(result) ? "Failed"
+                                             : "Incomplete",
           named(result.failure.value_or("the log has no frames")));
     }
     for (const std::string& warning : warnings_besides_findings(result)) {
