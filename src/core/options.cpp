@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <optional>
 
 #include "acuity/error.h"
 #include "core/spelling.h"
+#include "core/text.h"
 
 namespace acuity {
 namespace {
@@ -18,11 +18,8 @@ namespace {
 template <class Float>
 std::optional<Float> parse_float(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  Float value = 0;
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  if (result.ec != std::errc{} || result.ptr != end || !std::isfinite(value)) return std::nullopt;
-  return value;
+  const std::optional<Float> value = parse_exactly<Float>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 // libvmaf passes numbers through binary32 and six decimal digits, and scores and names depend on it.

@@ -1,6 +1,7 @@
 // Users' text, which may be any bytes: its characters, and the numbers in it.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -40,7 +41,18 @@ std::string map_characters(std::string_view text, Replace replace) {
 
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
-// The whole text as a number, whatever the locale. It may be nan or inf.
+// Of the ASCII letters.
+[[nodiscard]] std::string lower_case(std::string text);
+
+// The whole text as a number, whatever the locale, with no blanks or plus sign. It may be nan or inf.
+template <class Number>
+[[nodiscard]] std::optional<Number> parse_exactly(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+// The same, but it may have those.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
 
 }  // namespace acuity

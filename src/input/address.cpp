@@ -1,8 +1,9 @@
 #include "input/address.h"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
+
+#include "core/text.h"
 
 namespace acuity {
 namespace {
@@ -55,9 +56,7 @@ std::string_view scheme_of(std::string_view text) {
 }
 
 std::string extension_of(std::string_view location) {
-  std::string extension = std::filesystem::path(without_query(location)).extension().string().erase(0, 1);
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
+  return lower_case(std::filesystem::path(without_query(location)).extension().string().erase(0, 1));
 }
 
 std::string resolve_link(std::string_view location, std::string_view link) {

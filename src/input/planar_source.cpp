@@ -100,9 +100,7 @@ void PlanarSource::read_ahead(std::int64_t pixels, Frame& frame) {
     const std::scoped_lock lock(spare->mutex);
     spare->buffers.emplace_back(used);
   });
-  frame.luma_rows = [luma = held->view()[0]](int first, int count, std::byte* /*scratch*/) {
-    return Plane{luma.row<std::byte>(first), luma.stride, luma.width, count};
-  };
+  frame.luma_rows = rows_of_plane(held->view()[0]);
   frame.load = [held](const WritablePicture& picture) {
     copy_planes(held->view(), picture, held->format().sample_bytes());
   };

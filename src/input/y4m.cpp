@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
 
 #include "acuity/error.h"
+#include "core/text.h"
 #include "input/planar_source.h"
 
 namespace acuity {
@@ -16,24 +14,16 @@ namespace {
 constexpr std::string_view kPlainMarker = "FRAME\n";
 constexpr std::size_t kMaxQuoted = 40;  // of a bad tag's bytes in a message
 
-std::optional<int> parse_int(std::string_view text) {
-  int value = 0;
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-  return value;
-}
-
 // None for 0:0, which means unknown, and for what is malformed.
 std::optional<Fraction> parse_fraction(std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) return std::nullopt;
-  return Fraction::of(parse_int(text.substr(0, colon)).value_or(0),
-                      parse_int(text.substr(colon + 1)).value_or(0));
+  return Fraction::of(parse_exactly<int>(text.substr(0, colon)).value_or(0),
+                      parse_exactly<int>(text.substr(colon + 1)).value_or(0));
 }
 
 int parse_side(std::string_view tag) {
-  if (const std::optional<int> side = parse_int(tag.substr(1))) return *side;
+  if (const std::optional<int> side = parse_exactly<int>(tag.substr(1))) return *side;
   throw Error(ErrorKind::input,
               fmt::format("the tag '{}' must give a size of 1 to {}", tag.substr(0, kMaxQuoted), kMaxSide));
 }
@@ -55,7 +45,8 @@ void parse_colour_space(std::string_view name, PlanarLayout& layout) {
                                              {"mono", "mono", Chroma::grey}}};
   for (const Family& family : kFamilies) {
     std::optional<int> bits;
-    if (name.starts_with(family.before_depth)) bits = parse_int(name.substr(family.before_depth.size()));
+    if (name.starts_with(family.before_depth))
+      bits = parse_exactly<int>(name.substr(family.before_depth.size()));
     if (name == family.at_8_bits) bits = 8;
     if (!bits) continue;
     layout.format.chroma = family.chroma;
@@ -90,7 +81,7 @@ Header parse_header(std::string_view line) {
     if (tag.starts_with('W')) width = parse_side(tag);
     if (tag.starts_with('H')) height = parse_side(tag);
     if (tag.starts_with('C')) colour_space = tag.substr(1);
-    if (tag.starts_with("XYSCSS=")) subsampling = tag.substr(tag.find('=') + 1);
+    if (tag.starts_with("XYSCSS=")) subsampling = lower_case(std::string(tag.substr(tag.find('=') + 1)));
     if (tag.starts_with('I')) header.tags.interlaced = tag == "It" || tag == "Ib" || tag == "Im";
     if (tag.starts_with('I')) header.tags.bottom_field_first = tag == "Ib";
     if (tag.starts_with('F')) header.tags.rate = parse_fraction(tag.substr(1));
@@ -98,8 +89,6 @@ Header parse_header(std::string_view line) {
     if (tag == "XCOLORRANGE=FULL") header.tags.colour.range = Range::full;
     if (tag == "XCOLORRANGE=LIMITED") header.tags.colour.range = Range::limited;
   }
-  for (char& letter : subsampling)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   parse_colour_space(colour_space.value_or(subsampling), header.layout);
   if (!width) throw Error(ErrorKind::input, "the width (tag W) is missing");
   if (!height) throw Error(ErrorKind::input, "the height (tag H) is missing");

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
+#include "core/text.h"
 #include "libvmaf/boundary.h"
 
 namespace acuity::libvmaf {
@@ -20,9 +20,7 @@ std::string_view variable(const char* name) {
 std::optional<int> number_variable(const char* name) {
   const std::string_view text = variable(name);
   if (text.empty()) return std::nullopt;
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc{} && end == text.data() + text.size() && number >= 0) return number;
+  if (const std::optional<int> number = parse_exactly<int>(text); number >= 0) return number;
   throw Failure(EINVAL, fmt::format("{} is '{}', but must be a whole number from 0", name, text));
 }
 

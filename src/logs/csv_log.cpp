@@ -1,7 +1,6 @@
 // CSV logs. They are read also as spreadsheets save them: with another separator, decimal commas, titles and
 // empty rows.
 #include <algorithm>
-#include <cctype>
 
 #include "logs/escape.h"
 #include "logs/log_readers.h"
@@ -34,9 +33,8 @@ std::vector<std::string> split_fields(std::string_view line, char separator) {
   return fields;
 }
 
-bool is_frame_heading(std::string field) {
-  for (char& letter : field) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return field == "frame" || field == "framenum";
+bool is_frame_heading(const std::string& field) {
+  return lower_case(field) == "frame" || lower_case(field) == "framenum";
 }
 
 class CsvReader {

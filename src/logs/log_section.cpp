@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "acuity/version.h"
 #include "core/numbers.h"
 #include "logs/archive.h"
@@ -111,7 +109,7 @@ std::int64_t explained_gaps(const RunDescription& run, bool complete) {
 
 void check_no_frames_lost(const ScoreTable& table, const RunDescription& run, bool complete) {
   const auto steps_before = [&run](std::int64_t frame) {
-    return (frame + run.subsample - 1) / run.subsample;
+    return divide_up<std::int64_t>(frame, run.subsample);
   };
   const std::int64_t first = steps_before(run.range.first);
   const std::int64_t lost =
@@ -194,9 +192,9 @@ void read_sums(const LogNode& parent, AggregateSums& sums, const char* key, cons
   read_rows(parent.list(key, item), [&](const auto& texts, const LogNode& list) {
     std::vector<std::uint64_t> words;
     for (const std::string_view word : texts) {
-      const char* const end = word.data() + word.size();
-      const auto parsed = std::from_chars(word.data(), end, words.emplace_back());
-      if (parsed.ec != std::errc{} || parsed.ptr != end) throw list.refusal("rows of whole numbers");
+      const std::optional<std::uint64_t> number = parse_exactly<std::uint64_t>(word);
+      if (!number) throw list.refusal("rows of whole numbers");
+      words.push_back(*number);
     }
     if (sums.words.empty() && !words.empty()) sums.width = words.size() - 1;
     if (words.size() != 1 + sums.width) throw list.refusal("rows of one length");

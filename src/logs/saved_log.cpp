@@ -34,9 +34,7 @@ std::vector<RunResult> parse_text(std::string_view text) {
 }
 
 std::string lower_extension(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
+  return lower_case(std::filesystem::path(path).extension());
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 // Reads LIBSVM's text format: lines of "key value", the line "SV", then a line for each support vector.
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
+#include "core/text.h"
 #include "model/malformed.h"
 #include "model/svr.h"
 
@@ -29,12 +29,9 @@ std::string_view take_word(std::string_view& line) {
 template <typename Number>
 Number parse_number(std::string_view word, std::string_view what) {
   const std::string_view digits = word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
-  Number number{};
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc{} || end != digits.data() + digits.size() || !std::isfinite(number)) {
-    malformed("the LIBSVM text has '{}' where {} should be", excerpt(word), what);
-  }
-  return number;
+  const std::optional<Number> number = parse_exactly<Number>(digits);
+  if (number && std::isfinite(*number)) return *number;
+  malformed("the LIBSVM text has '{}' where {} should be", excerpt(word), what);
 }
 
 Svr::Kernel parse_kernel(std::string_view name) {

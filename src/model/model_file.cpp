@@ -1,28 +1,14 @@
 #include "model/model_file.h"
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
-
 #include <fmt/core.h>
 
+#include <array>
+#include <system_error>
+
 #include "acuity/error.h"
+#include "core/os/file.h"
 
 namespace acuity::model {
-namespace {
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-
-[[noreturn]] void cannot_read(const std::string& name, int error) {
-  throw Error(ErrorKind::model,
-              fmt::format("cannot read the model '{}': {}", name, std::generic_category().message(error)));
-}
-
-}  // namespace
 
 void check_model_size(std::uintmax_t bytes, std::string_view label) {
   if (bytes > kMaxModelBytes) {
@@ -33,24 +19,23 @@ void check_model_size(std::uintmax_t bytes, std::string_view label) {
 
 std::string read_model_file(const std::filesystem::path& path) {
   const std::string name = path.string();
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(name.c_str(), "rb"));
-  if (!file) cannot_read(name, errno);
-
-  std::string text;
-  std::error_code size_unknown;
-  if (const std::uintmax_t size = std::filesystem::file_size(path, size_unknown); !size_unknown) {
+  try {
+    const os::File file(path, os::File::Access::read);
+    const std::int64_t size = file.status().size;
     check_model_size(size, name);
+    std::string text;
     text.reserve(size);
+    std::array<char, 16384> block{};
+    const std::span<std::byte> part = std::as_writable_bytes(std::span(block));
+    for (std::optional<std::size_t> count; (count = file.read({&part, 1}, std::nullopt)) != 0;) {
+      check_model_size(text.size() + count.value_or(0), name);
+      text.append(block.data(), count.value_or(0));
+    }
+    return text;
+  } catch (const std::system_error& error) {
+    throw Error(ErrorKind::model,
+                fmt::format("cannot read the model '{}': {}", name, error.code().message()));
   }
-
-  std::array<char, 16384> block{};
-  while (std::feof(file.get()) == 0) {
-    const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());
-    if (std::ferror(file.get()) != 0) cannot_read(name, errno);
-    check_model_size(text.size() + count, name);
-    text.append(block.data(), count);
-  }
-  return text;
 }
 
 }  // namespace acuity::model

@@ -176,20 +176,9 @@ class DeinterlacedSource final : public Source {
 
   [[nodiscard]] Owned<AVFrame> load(const Frame& frame) const {
     const Format& format = info().format;
-    Owned<AVFrame> picture = own(av_frame_alloc());
-    picture->width = format.width;
-    picture->height = format.height;
-    picture->format = pixel_format_of(format);
-    picture->color_range = info().colour.is_full_range() ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    if (av_frame_get_buffer(picture.get(), 0) < 0) throw std::bad_alloc();
-    WritablePicture planes;
-    for (int plane = 0; plane < kMaxPlanes && picture->data[plane] != nullptr; ++plane) {
-      planes[plane] = {reinterpret_cast<std::byte*>(picture->data[plane]), picture->linesize[plane],
-                       AV_CEIL_RSHIFT(format.width, plane > 0 ? format.chroma_shift_x() : 0),
-                       AV_CEIL_RSHIFT(format.height, plane > 0 ? format.chroma_shift_y() : 0)};
-      if (format.chroma == Chroma::grey) break;
-    }
-    frame.load(planes);
+    Owned<AVFrame> picture =
+        allocate_frame(format.width, format.height, pixel_format_of(format), info().colour.is_full_range());
+    frame.load(planes_of(*picture));
     return picture;
   }
 

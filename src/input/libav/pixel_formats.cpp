@@ -50,6 +50,27 @@ bool has_full_range(const AVFrame& frame) {
          (frame.color_range == AVCOL_RANGE_JPEG || plain_pixel_format(frame) != frame.format);
 }
 
+Owned<AVFrame> allocate_frame(int width, int height, AVPixelFormat pixels, bool full_range) {
+  Owned<AVFrame> frame = own(av_frame_alloc());
+  frame->width = width;
+  frame->height = height;
+  frame->format = pixels;
+  frame->color_range = full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  if (av_frame_get_buffer(frame.get(), 0) < 0) throw std::bad_alloc();
+  return frame;
+}
+
+WritablePicture planes_of(const AVFrame& frame) {
+  const AVPixFmtDescriptor& descriptor = descriptor_of(frame);
+  WritablePicture picture;
+  for (int plane = 0; plane < std::min<int>(descriptor.nb_components, kMaxPlanes); ++plane) {
+    picture[plane] = {reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane],
+                      AV_CEIL_RSHIFT(frame.width, plane > 0 ? descriptor.log2_chroma_w : 0),
+                      AV_CEIL_RSHIFT(frame.height, plane > 0 ? descriptor.log2_chroma_h : 0)};
+  }
+  return picture;
+}
+
 #ifdef AV_FRAME_FLAG_INTERLACED
 
 bool is_key_frame(const AVFrame& frame) { return (frame.flags & AV_FRAME_FLAG_KEY) != 0; }

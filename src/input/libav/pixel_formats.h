@@ -19,6 +19,11 @@ namespace acuity::libav {
 [[nodiscard]] bool is_rgb(const AVFrame& frame);
 [[nodiscard]] bool has_full_range(const AVFrame& frame);
 
+// The samples start undefined.
+[[nodiscard]] Owned<AVFrame> allocate_frame(int width, int height, AVPixelFormat pixels, bool full_range);
+// Of a picture in a planar format.
+[[nodiscard]] WritablePicture planes_of(const AVFrame& frame);
+
 [[nodiscard]] bool is_key_frame(const AVFrame& frame);
 
 enum class FieldOrder { progressive, top_first, bottom_first };

@@ -31,17 +31,6 @@ Shape shape_of(const AVFrame& frame) {
   return {frame.width, frame.height, plain_pixel_format(frame), has_full_range(frame)};
 }
 
-WritablePicture planes_of(const AVFrame& frame) {
-  const AVPixFmtDescriptor& descriptor = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
-  WritablePicture picture;
-  for (int plane = 0; plane < std::min<int>(descriptor.nb_components, kMaxPlanes); ++plane) {
-    picture[plane] = {reinterpret_cast<std::byte*>(frame.data[plane]), frame.linesize[plane],
-                      AV_CEIL_RSHIFT(frame.width, plane > 0 ? descriptor.log2_chroma_w : 0),
-                      AV_CEIL_RSHIFT(frame.height, plane > 0 ? descriptor.log2_chroma_h : 0)};
-  }
-  return picture;
-}
-
 Picture view_of(const AVFrame& frame) {
   const WritablePicture planes = planes_of(frame);
   return {readable(planes[0]), readable(planes[1]), readable(planes[2])};
@@ -51,14 +40,8 @@ Picture view_of(const AVFrame& frame) {
 class Canvas {
  public:
   const AVFrame& shaped(const Shape& shape) {
-    if (frame_ && shape_of(*frame_) == shape) return *frame_;
-    Owned<AVFrame> frame = own(av_frame_alloc());
-    frame->width = shape.width;
-    frame->height = shape.height;
-    frame->format = shape.pixels;
-    frame->color_range = shape.full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    if (av_frame_get_buffer(frame.get(), 0) < 0) throw std::bad_alloc();
-    frame_ = std::move(frame);
+    if (!frame_ || shape_of(*frame_) != shape)
+      frame_ = allocate_frame(shape.width, shape.height, shape.pixels, shape.full_range);
     return *frame_;
   }
 

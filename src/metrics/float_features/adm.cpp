@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -126,8 +127,8 @@ std::vector<Output> adm_outputs(const Options& options, const Format& /*format*/
   for (int scale = 0; scale < kAdmScales; ++scale)
     all.push_back(model_input(fmt::format("adm_scale{}", scale)));
   if (!options.flag("debug")) return all;
-  all.push_back({.name = "adm", .takes_suffix = false});
-  add_ratio_terms("adm", kAdmScales, all);
+  append_ratio_outputs("adm", kAdmScales, all);
+  std::ranges::find(all, "adm", &Output::name)->takes_suffix = false;
   return all;
 }
 

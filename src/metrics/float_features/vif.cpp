@@ -92,8 +92,7 @@ std::vector<Output> vif_outputs(const Options& options, const Format& /*format*/
   for (int scale = 0; scale < kVifScales; ++scale)
     all.push_back(model_input(fmt::format("vif_scale{}", scale)));
   if (!options.flag("debug")) return all;
-  all.push_back({"vif"});
-  add_ratio_terms("vif", kVifScales, all);
+  append_ratio_outputs("vif", kVifScales, all);
   return all;
 }
 
