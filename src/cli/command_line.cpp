@@ -87,10 +87,4 @@ Draft read_arguments(std::span<const std::string> arguments, unsigned use, bool 
   return draft;
 }
 
-Request parse_command_line(std::span<const std::string> arguments, bool as_libvmaf) {
-  Draft draft = read_arguments(arguments, kRun, as_libvmaf);
-  if (draft.request.action == Action::score) settle_run(draft);
-  return std::move(draft.request);
-}
-
 }  // namespace acuity

@@ -12,7 +12,4 @@ namespace acuity {
 // scores. `arguments` lack the names of the program and the subcommand.
 [[nodiscard]] Draft read_arguments(std::span<const std::string> arguments, unsigned use, bool as_libvmaf);
 
-// The settled request of a run.
-[[nodiscard]] Request parse_command_line(std::span<const std::string> arguments, bool as_libvmaf);
-
 }  // namespace acuity

@@ -22,8 +22,6 @@ class InputFile {
   [[nodiscard]] static std::unique_ptr<InputFile> open(const std::string& path);
   [[nodiscard]] static std::unique_ptr<InputFile> standard_input();
   InputFile(os::File file, std::string name, std::optional<std::string> path = std::nullopt);
-  // Takes over the descriptor.
-  InputFile(int descriptor, std::string name) : InputFile(os::File(descriptor), std::move(name)) {}
 
   // For messages: the path in quotes, or "standard input".
   [[nodiscard]] const std::string& name() const { return name_; }

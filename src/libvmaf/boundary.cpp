@@ -28,7 +28,10 @@ int code_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? ENOMEM : EIO;
 }
 
-void write_line(VmafLogLevel level, std::string_view function, std::string_view text) noexcept {
+void write_line(const VmafContext* context, VmafLogLevel level, std::string_view function,
+                std::string_view text) noexcept {
+  if (level > (context != nullptr ? context->configuration().log_level : level_without_context.load()))
+    return;
   constexpr std::array kLevelNames{"", "ERROR", "WARNING", "INFO", "DEBUG"};
   try {
     // One write, so that the lines of several contexts do not mix.
@@ -46,23 +49,17 @@ void require(bool holds, const char* rule) {
   if (!holds) throw Failure(EINVAL, rule);
 }
 
-Messages Messages::without_context() noexcept { return Messages(level_without_context); }
+void set_level_without_context(VmafLogLevel level) noexcept { level_without_context = level; }
 
-void Messages::set_level_without_context(VmafLogLevel level) noexcept { level_without_context = level; }
-
-Messages Messages::of(const VmafContext* context) noexcept {
-  return context == nullptr ? without_context() : context->messages();
+void say(const VmafContext* context, VmafLogLevel level, std::string_view text) noexcept {
+  write_line(context, level, "", text);
 }
 
-void Messages::say(VmafLogLevel level, std::string_view text) const noexcept {
-  if (level <= level_) write_line(level, "", text);
-}
-
-int Messages::report_exception(std::string_view function) const noexcept {
+int report_exception(const VmafContext* context, std::string_view function) noexcept {
   try {
     throw;
   } catch (const std::exception& error) {
-    if (level_ >= VMAF_LOG_LEVEL_ERROR) write_line(VMAF_LOG_LEVEL_ERROR, function, error.what());
+    write_line(context, VMAF_LOG_LEVEL_ERROR, function, error.what());
     return -code_of(error);
   } catch (...) {
     return -EIO;

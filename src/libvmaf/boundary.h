@@ -30,23 +30,11 @@ void require_given(const Pointees*... pointers) {
   require(((pointers != nullptr) && ...), "an argument is NULL");
 }
 
-class Messages {
- public:
-  explicit Messages(VmafLogLevel level) : level_(level) {}
-
-  // For calls that have no context: at the level of the latest vmaf_init().
-  [[nodiscard]] static Messages without_context() noexcept;
-  static void set_level_without_context(VmafLogLevel level) noexcept;
-  // `context` may be null.
-  [[nodiscard]] static Messages of(const VmafContext* context) noexcept;
-
-  void say(VmafLogLevel level, std::string_view text) const noexcept;
-  // Says why `function` failed, and returns the negative errno value. Only inside a catch block.
-  [[nodiscard]] int report_exception(std::string_view function) const noexcept;
-
- private:
-  VmafLogLevel level_;
-};
+// Messages go by the context's log level, or without one by that of the latest vmaf_init().
+void set_level_without_context(VmafLogLevel level) noexcept;
+void say(const VmafContext* context, VmafLogLevel level, std::string_view text) noexcept;
+// Says why `function` failed, and returns the negative errno value. Only inside a catch block.
+[[nodiscard]] int report_exception(const VmafContext* context, std::string_view function) noexcept;
 
 // Runs the body of the C function `function`, and returns its result. `context` may be null.
 template <class Body>
@@ -55,7 +43,7 @@ template <class Body>
     body();
     return 0;
   } catch (...) {
-    return Messages::of(context).report_exception(function);
+    return report_exception(context, function);
   }
 }
 

@@ -72,8 +72,8 @@ void VmafContext::start(const Format& format, unsigned index) {
   for (const Column& column : engine_->plan().columns) series_.push_back(scores_.series(column.name));
   for (const std::string& warning : engine_->plan().warnings) warn(warning);
   const DeviceInfo& device = engine_->device();
-  messages().say(VMAF_LOG_LEVEL_DEBUG, fmt::format("Acuity scores on {} device {}: {}",
-                                                   to_string(device.backend), device.index, device.name));
+  say(this, VMAF_LOG_LEVEL_DEBUG,
+      fmt::format("Acuity scores on {} device {}: {}", to_string(device.backend), device.index, device.name));
 }
 
 void VmafContext::check_next(const Format& format, unsigned index) const {
@@ -156,7 +156,7 @@ void VmafContext::store(const FrameScores& scores) {
 void VmafContext::warn(const std::string& text) {
   if (std::ranges::count(warnings_, text) != 0) return;
   warnings_.push_back(text);
-  messages().say(VMAF_LOG_LEVEL_WARNING, text);
+  say(this, VMAF_LOG_LEVEL_WARNING, text);
 }
 
 void VmafContext::end_with_current_exception() {

@@ -20,9 +20,6 @@ struct VmafContext {
   explicit VmafContext(const VmafConfiguration& configuration);
 
   [[nodiscard]] const VmafConfiguration& configuration() const { return configuration_; }
-  [[nodiscard]] acuity::libvmaf::Messages messages() const {
-    return acuity::libvmaf::Messages(configuration_.log_level);
-  }
   // The step between the indices that are kept.
   [[nodiscard]] unsigned subsample() const { return settings_.subsample; }
   // That of the first pair that was accepted.

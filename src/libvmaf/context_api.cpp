@@ -9,7 +9,7 @@ using namespace acuity::libvmaf;
 const char* vmaf_version() { return kLibvmafVersion.data(); }
 
 int vmaf_init(VmafContext** vmaf, VmafConfiguration cfg) {
-  Messages::set_level_without_context(cfg.log_level);
+  set_level_without_context(cfg.log_level);
   return guarded(__func__, nullptr, [&] {
     require_given(vmaf);
     *vmaf = nullptr;

@@ -34,8 +34,7 @@ int load_single(const char* function, VmafModel** handle, ModelSource source, co
     const Model loaded = load(source, config, name);
     // No error message, since this is how callers find out that they have a collection.
     if (loaded.is_collection()) {
-      Messages::without_context().say(VMAF_LOG_LEVEL_INFO,
-                                      fmt::format("model '{}' is a collection, not a single model", name));
+      say(nullptr, VMAF_LOG_LEVEL_INFO, fmt::format("model '{}' is a collection, not a single model", name));
     } else {
       *handle = new VmafModel{loaded};
     }

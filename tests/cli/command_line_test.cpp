@@ -1,4 +1,4 @@
-#include "cli/command_line.h"
+#include "support/command_line.h"
 
 #include <fmt/core.h>
 

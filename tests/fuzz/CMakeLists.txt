@@ -14,6 +14,7 @@ foreach(source IN LISTS sources)
 
   add_executable(${fuzzer} ${source})
   set_target_properties(${fuzzer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_include_directories(${fuzzer} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(${fuzzer} PRIVATE acuity_cli)
   add_dependencies(fuzzers ${fuzzer})

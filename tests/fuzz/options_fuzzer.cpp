@@ -2,9 +2,9 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "cli/command_line.h"
 #include "core/options.h"
 #include "logs/escape.h"
+#include "support/command_line.h"
 
 namespace acuity {
 namespace {

@@ -34,7 +34,7 @@ std::string load_frame(const PictureLoader& load, const Format& format) {
 std::string transcript(int descriptor, bool convert) {
   std::string text;
   try {
-    const auto file = std::make_shared<InputFile>(descriptor, "input");
+    const auto file = std::make_shared<InputFile>(os::File(descriptor), "input");
     if (file->peek(0, kY4mSignature.size()) != kY4mSignature) return text;
     const auto source = open_y4m(file, [&text](const std::string& warning) { text += warning; });
     const SourceInfo& stored = source->info();

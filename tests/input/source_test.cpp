@@ -63,7 +63,7 @@ class SourceTest : public testing::TestWithParam<bool> {
       }
       close(end);
     });
-    return std::make_unique<InputFile>(ends[0], "'clip'");
+    return std::make_unique<InputFile>(os::File(ends[0]), "'clip'");
   }
 
   std::jthread writer_;
@@ -216,7 +216,7 @@ TEST(FileSource, StartsWhereItsDescriptorStands) {
   const TestClip clip{{9, 7}};
   const int descriptor = ::open(folder.write("clip", "junk" + clip.y4m()).c_str(), O_RDONLY);
   lseek(descriptor, 4, SEEK_SET);
-  const auto source = open_source(std::make_unique<InputFile>(descriptor, "clip"), {}, {});
+  const auto source = open_source(std::make_unique<InputFile>(os::File(descriptor), "clip"), {}, {});
   TestPicture picture(clip.format);
   source->next().load(picture.view);
   EXPECT_EQ(picture.first_fault(clip, 0), "");

@@ -9,6 +9,7 @@
 #include <memory>
 #include <thread>
 
+#include "core/aligned_array.h"
 #include "core/numbers.h"
 
 namespace acuity::os {
@@ -68,10 +69,11 @@ std::string processor_name() {
   return "CPU";
 }
 
-void prefer_huge_pages(void* block, std::size_t bytes) {
+}  // namespace acuity::os
+
+// For the whole huge pages within the block, so that memory does not grow. Failure costs speed alone.
+void acuity::prefer_huge_pages(void* block, std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
   if (std::align(kHugePage, kHugePage, block, bytes) != nullptr)
     madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
-
-}  // namespace acuity::os

@@ -17,7 +17,4 @@ namespace acuity::os {
 // `root` stands for "/".
 [[nodiscard]] std::optional<int> cgroup_core_limit(const std::filesystem::path& root);
 
-// For the whole huge pages within the block, so that memory does not grow. Failure costs speed alone.
-void prefer_huge_pages(void* block, std::size_t bytes);
-
 }  // namespace acuity::os
