@@ -1,5 +1,5 @@
 acuity_add_layer(cli acuity_report)
-target_sources(acuity_cli PRIVATE check/check.cpp check/generated.cpp check/report.cpp check/sample.cpp)
+target_sources(acuity_cli PRIVATE check/check.cpp check/report.cpp check/sample.cpp)
 
 add_executable(acuity_command main.cpp)
 set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)

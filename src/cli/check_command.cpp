@@ -1,6 +1,5 @@
 // `acuity check`: compares every device with the CPU.
 #include "cli/check/check.h"
-#include "cli/check/report.h"
 #include "cli/subcommands.h"
 
 namespace acuity {

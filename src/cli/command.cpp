@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <new>
 
 #include "acuity/version.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
-#include "cli/help.h"
-#include "cli/listings.h"
+#include "cli/subcommands.h"
+#include "core/text.h"
 #include "input/address.h"
 
 namespace acuity {
@@ -32,6 +33,47 @@ int exit_code(const Ending& ending) {
   if (ending.failure) return exit_code(*ending.failure);
   if (ending.check_failed) return kCheckFailed;
   return ending.below_threshold ? kBelowThreshold : 0;
+}
+
+std::string describe_backends(std::span<const BackendInfo> backends) {
+  std::string text;
+  for (const BackendInfo& backend : backends) {
+    const std::string_view name = to_string(backend.backend);
+    if (backend.devices.empty()) text += fmt::format("{:7} -  {}\n", name, printable(backend.problem));
+    for (const DeviceInfo& device : backend.devices) {
+      text += fmt::format("{:7} {}  {}", name, device.index, printable(device.name));
+      if (device.software) text += " (software: used only when asked for)";
+      if (!device.problem.empty()) text += fmt::format(" (cannot be used: {})", printable(device.problem));
+      text += '\n';
+    }
+  }
+  return text;
+}
+
+std::string describe_features(std::span<const FeatureInfo> features) {
+  std::string text;
+  for (const FeatureInfo& feature : features) {
+    text += fmt::format("{}{} ({}): {}\n", text.empty() ? "" : "\n", feature.name,
+                        feature.runs_on_gpu ? "CPU and GPU" : "CPU only", feature.summary);
+    for (const OptionInfo& option : feature.options) {
+      text += fmt::format("  {} ({}{}{}; default {})\n", option.name, option.type,
+                          option.allowed.empty() ? "" : ": ", option.allowed,
+                          option.default_value.empty() ? "none" : option.default_value);
+      if (!option.help.empty()) text += fmt::format("      {}\n", option.help);
+    }
+  }
+  return text;
+}
+
+std::string describe_models(std::span<const BuiltinModelInfo> models) {
+  std::size_t width = 0;
+  for (const BuiltinModelInfo& model : models) width = std::max(width, model.version.size());
+  std::string text;
+  for (const BuiltinModelInfo& model : models) {
+    text += fmt::format("{:{}}  {}{}\n", model.version, width, model.summary,
+                        model.available ? "" : " (not installed)");
+  }
+  return text;
 }
 
 // Returns the exit code.

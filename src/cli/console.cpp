@@ -13,6 +13,12 @@
 namespace acuity {
 namespace {
 
+// fmt pads by the width on screen, where most East Asian characters take two cells.
+std::size_t cells_on_screen(const std::string& text) {
+  const std::size_t field = 2 * text.size() + 1;
+  return field - (fmt::formatted_size("{:{}}", text, field) - text.size());
+}
+
 constexpr std::chrono::milliseconds kDrawingInterval{100};
 constexpr int kMinBarCells = 8;
 constexpr int kMaxBarCells = 40;
@@ -27,6 +33,22 @@ std::string clock_time(double duration) {
 void write_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 }  // namespace
+
+std::string text_table(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()), 1);
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], cells_on_screen(row[i]));
+  }
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += i == 0 ? fmt::format("{:{}}", row[i], widths[i]) : fmt::format("  {:>{}}", row[i], widths[i]);
+    }
+    text += '\n';
+  }
+  return text;
+}
 
 std::string progress_line(const Progress& progress, int columns) {
   const auto frames = static_cast<double>(progress.frames);

@@ -1,4 +1,4 @@
-// The program's messages and its progress bar.
+// The program's messages, tables and progress bar.
 #pragma once
 
 #include <chrono>
@@ -6,8 +6,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace acuity {
+
+// The first column is flush left, and the others flush right. Cells are valid UTF-8, and rows may be short.
+[[nodiscard]] std::string text_table(const std::vector<std::vector<std::string>>& rows);
 
 struct Progress {
   std::int64_t frames = 0;

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "cli/interruption.h"
-#include "cli/statistics_text.h"
+#include "cli/summary.h"
 #include "input/address.h"
 
 namespace acuity {

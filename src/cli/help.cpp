@@ -1,9 +1,9 @@
-#include "cli/help.h"
-
 #include <fmt/format.h>
 
 #include <sstream>
 #include <utility>
+
+#include "cli/subcommands.h"
 
 namespace acuity {
 namespace {

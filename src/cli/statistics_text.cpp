@@ -1,10 +1,9 @@
-#include "cli/statistics_text.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cli/text_table.h"
+#include "cli/console.h"
+#include "cli/summary.h"
 #include "core/text.h"
 
 namespace acuity {

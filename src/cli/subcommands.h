@@ -28,4 +28,13 @@ struct Subcommand {
 [[nodiscard]] Ending run_report_command(Draft& draft, Console& console);
 [[nodiscard]] Ending run_check_command(Draft& draft, Console& console);
 
+// What the flag means to this command, in one line.
+[[nodiscard]] std::string flag_help(const Flag& flag, const Subcommand& command);
+
+// The forms of a call, and how to get help.
+[[nodiscard]] std::string usage_text(std::string_view program, const Subcommand& command);
+
+// The forms of a call, and every flag.
+[[nodiscard]] std::string help_text(std::string_view program, const Subcommand& command = scoring_command());
+
 }  // namespace acuity

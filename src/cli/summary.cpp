@@ -6,7 +6,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "cli/text_table.h"
+#include "cli/console.h"
 #include "logs/escape.h"
 #include "results/findings.h"
 #include "results/pairing_text.h"

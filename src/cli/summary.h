@@ -7,6 +7,7 @@
 #include "acuity/model.h"
 #include "results/number.h"
 #include "results/run_result.h"
+#include "results/run_statistics.h"
 
 namespace acuity {
 
@@ -26,5 +27,12 @@ struct SummaryStyle {
 [[nodiscard]] std::string summarise_ladder(std::span<const RunResult> results,
                                            std::span<const std::string> names, std::span<const Model> models,
                                            const SummaryStyle& style);
+
+// For each headline metric a line on its spread, and for the first one `worst` frames and stretches.
+[[nodiscard]] std::string statistics_lines(const RunResult& result, int worst, Precision precision);
+
+// The same for a ladder, as a table for the first headline metric.
+[[nodiscard]] std::string statistics_table(std::span<const RunResult> results,
+                                           std::span<const std::string> names, Precision precision);
 
 }  // namespace acuity

@@ -6,7 +6,7 @@
 
 #include "core/os/machine.h"
 #include "engine/kernel_trial.h"
-#include "gpu/self_test.h"
+#include "gpu/drivers.h"
 
 namespace acuity {
 namespace {

@@ -6,10 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "acuity/picture.h"
 #include "engine/work_plan.h"
 #include "gpu/device.h"
 
 namespace acuity {
+
+// Pictures on which devices are compared with the CPU.
+// The same arguments give the same samples. Planes without data are left out.
+void paint_test_frame(const Format& format, int frame, const WritablePicture& reference,
+                      const WritablePicture& distorted);
 
 [[nodiscard]] std::set<const gpu::Kernel*> kernels_of(const WorkPlan& work, int job);
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "model/malformed.h"
+#include "model/model_json.h"
 
 namespace acuity {
 namespace {

@@ -1,4 +1,4 @@
-target_sources(acuity PRIVATE device.cpp drivers.cpp module.cpp self_test.cpp)
+target_sources(acuity PRIVATE device.cpp drivers.cpp self_test.cpp)
 acuity_add_kernel(self_test self_test.k)
 set_source_files_properties(drivers.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS
   "ACUITY_HAS_CUDA=$<BOOL:${ACUITY_HAS_CUDA}>;ACUITY_HAS_VULKAN=$<BOOL:${ACUITY_HAS_VULKAN}>")
@@ -13,8 +13,8 @@ if(ACUITY_HAS_CUDA)
 endif()
 if(ACUITY_HAS_VULKAN)
   target_sources(acuity PRIVATE
-    vulkan/barriers.cpp vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/images.cpp
-    vulkan/instance.cpp vulkan/move.cpp vulkan/program.cpp vulkan/requirements.cpp vulkan/timeline.cpp)
+    vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/commands.cpp
+    vulkan/instance.cpp vulkan/program.cpp vulkan/requirements.cpp)
   target_include_directories(acuity SYSTEM PRIVATE ${ACUITY_VULKAN_HEADERS})
   acuity_add_kernel(move vulkan/move.k)
 endif()

@@ -1,13 +1,29 @@
 #include "gpu/drivers.h"
 
+#include <fmt/core.h>
+
 #include "acuity/error.h"
-#include "gpu/borrowed.h"
-#include "gpu/module.h"
+#include "acuity/version.h"
+#include "core/os/module.h"
 
 namespace acuity::gpu {
 namespace {
 
 [[noreturn]] void not_built() { throw Error(ErrorKind::device, "this build of Acuity was made without it"); }
+
+// Null if there is no such module. Throws ErrorKind::device if it does not load or start.
+std::unique_ptr<Driver> load_module(Backend backend) {
+  const std::optional<std::filesystem::path> file = os::find_module_file(to_string(backend));
+  if (!file) return nullptr;
+  const os::Module module(*file);
+  if (!module) throw Error(ErrorKind::device, "its module does not load: " + module.problem());
+  const auto release = module.find<decltype(&acuity_module_version)>("acuity_module_version");
+  const auto driver = module.find<decltype(&acuity_module_driver)>("acuity_module_driver");
+  if (release == nullptr || driver == nullptr || std::string_view(release()) != version()) {
+    throw Error(ErrorKind::device, fmt::format("'{}' is no module of Acuity {}", file->string(), version()));
+  }
+  return std::unique_ptr<Driver>(driver());
+}
 
 }  // namespace
 

@@ -1,5 +1,3 @@
-#include "gpu/self_test.h"
-
 #include <fmt/core.h>
 
 #include <bit>
@@ -7,6 +5,7 @@
 #include <cstring>
 #include <random>
 
+#include "gpu/drivers.h"
 #include "kernels/self_test.h"
 
 namespace acuity::gpu {

@@ -1,5 +1,5 @@
 # What the libav module uses too.
-set(base address.cpp input_file.cpp picture_buffer.cpp planar_source.cpp playlist.cpp source.cpp)
+set(base address.cpp input_file.cpp picture_buffer.cpp planar_source.cpp playlist.cpp)
 add_library(acuity_input_base OBJECT ${base})
 target_link_libraries(acuity_input_base PUBLIC acuity)
 

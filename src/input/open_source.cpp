@@ -11,7 +11,6 @@
 #include "input/libav_module.h"
 #include "input/planar_source.h"
 #include "input/playlist.h"
-#include "input/y4m.h"
 
 namespace acuity {
 namespace {

@@ -1,6 +1,7 @@
-// What raw and Y4M files share: frames of packed planes, which a file reads straight into the caller's
-// buffers.
+// Raw and Y4M files: frames of packed planes, which a file reads straight into the caller's buffers.
 #pragma once
+
+#include <string_view>
 
 #include "input/source.h"
 
@@ -49,5 +50,13 @@ class PlanarSource : public Source {
   std::int64_t next_offset_;
   std::int64_t frame_ = -1;
 };
+
+inline constexpr std::string_view kY4mSignature = "YUV4MPEG";
+
+// The longest header or FRAME line, with its newline.
+inline constexpr std::size_t kMaxY4mLine = 65536;
+
+// For a file that starts with the signature. Throws ErrorKind::input if its header is bad.
+[[nodiscard]] std::unique_ptr<Source> open_y4m(std::shared_ptr<InputFile> file, const WarningSink& warn);
 
 }  // namespace acuity

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 
 #include "input/input_file.h"
@@ -38,10 +39,14 @@ class Source {
   [[nodiscard]] virtual Frame next() = 0;
 
   // Passes over frames, by seeking where that gives the same pictures. Returns how many there were.
-  virtual std::int64_t skip(std::int64_t count);
+  virtual std::int64_t skip(std::int64_t count) {
+    std::int64_t skipped = 0;
+    while (skipped < count && next()) ++skipped;
+    return skipped;
+  }
 
   // The exact length of a clip of which nothing has been read. No frames can be read afterwards.
-  [[nodiscard]] virtual std::int64_t count_frames();
+  [[nodiscard]] virtual std::int64_t count_frames() { return skip(std::numeric_limits<std::int64_t>::max()); }
 
  protected:
   explicit Source(SourceInfo info) : info_(std::move(info)) {}

@@ -1,5 +1,3 @@
-#include "input/y4m.h"
-
 #include <fmt/core.h>
 
 #include <array>

@@ -1,9 +1,7 @@
 set(libvmaf_version 3.2.0)
 
-add_library(acuity_libvmaf OBJECT
-  block_cache.cpp boundary.cpp configuration.cpp context.cpp context_api.cpp cuda_api.cpp model_api.cpp
-  output_api.cpp picture_api.cpp picture_pool.cpp picture_storage.cpp score_api.cpp score_store.cpp
-  vulkan_picture_api.cpp vulkan_state_api.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(acuity_libvmaf OBJECT ${sources})
 target_link_libraries(acuity_libvmaf PUBLIC acuity_logs)
 # C callers can put any number into an enum, and get an error code for it.
 if(ACUITY_SANITIZE MATCHES undefined)

@@ -1,4 +1,4 @@
-// Where C++ meets the C caller: exceptions become errno values, and messages on standard error.
+// Where C++ meets the C caller: what its handles are, and how exceptions become errno values and messages.
 #pragma once
 
 #include <cerrno>
@@ -6,7 +6,21 @@
 #include <string>
 #include <string_view>
 
+#include "acuity/model.h"
 #include "libvmaf/libvmaf.h"
+
+struct VmafFeatureDictionary {
+  acuity::OptionValues values;
+};
+
+// The two handles of a collection each hold all of it, and report different outputs.
+struct VmafModel {
+  acuity::Model model;
+};
+
+struct VmafModelCollection {
+  acuity::Model model;
+};
 
 namespace acuity::libvmaf {
 

@@ -1,13 +1,14 @@
 // The functions of libvmaf_cuda.h.
 #include <fmt/core.h>
 
+#include <list>
+#include <mutex>
 #include <utility>
 
 #include "engine/backend_choice.h"
-#include "gpu/borrowed.h"
+#include "gpu/drivers.h"
 #include "libvmaf/context.h"
 #include "libvmaf/libvmaf_cuda.h"
-#include "libvmaf/picture_pool.h"
 
 using namespace acuity;
 using namespace acuity::libvmaf;
@@ -17,6 +18,102 @@ struct VmafCudaState {
 };
 
 namespace {
+
+// With the pair that is being filled, four frames can be on their way in.
+constexpr std::size_t kSparePictures = 6;
+
+// What cuMemAllocPitch() would give: cuMemcpy2D() may refuse other pitches.
+int pitch_of(const Format& format, int plane) {
+  return round_up(format.plane_width(plane) * format.sample_bytes(), 512);
+}
+
+std::size_t device_offset(const Format& format, int plane) {
+  std::size_t offset = 0;
+  for (int before = 0; before < plane; ++before)
+    offset += static_cast<std::size_t>(pitch_of(format, before)) * format.plane_height(before);
+  return offset;
+}
+
+// Pictures in a device's memory, or in its pinned host memory.
+// Grows while the caller holds pictures, so a fetch never waits for the caller. Pictures keep it alive.
+class PicturePool : public std::enable_shared_from_this<PicturePool> {
+ public:
+  PicturePool(std::shared_ptr<gpu::Device> device, const Format& format, gpu::Place place)
+      : device_(std::move(device)), format_(format), place_(place) {}
+
+  // Waits until the device has read the picture that was released longest ago.
+  [[nodiscard]] SharedPicture fetch();
+
+ private:
+  friend class PooledPicture;
+  struct Block {
+    std::unique_ptr<gpu::Buffer> memory;
+    std::unique_ptr<gpu::Program> read;  // empty; it runs after the engine's read
+  };
+
+  std::shared_ptr<gpu::Device> device_;
+  Format format_;
+  gpu::Place place_;
+  std::mutex mutex_;
+  std::list<Block> free_;  // a list, so that a release cannot fail
+};
+
+class PooledPicture final : public PictureStorage {
+ public:
+  PooledPicture(std::shared_ptr<PicturePool> pool, std::list<PicturePool::Block> block)
+      : PictureStorage(pool->format_), pool_(std::move(pool)), block_(std::move(block)) {
+    const gpu::Buffer& memory = *block_.front().memory;
+    WritablePicture planes = lay_out_picture(
+        format(), on_device() ? reinterpret_cast<std::byte*>(memory.address()) : memory.data());
+    for (int plane = 0; on_device() && plane < kMaxPlanes && planes[plane].data != nullptr; ++plane) {
+      on_device_[plane] = {memory.address() + device_offset(format(), plane), pitch_of(format(), plane)};
+      planes[plane].data = reinterpret_cast<std::byte*>(on_device_[plane].address);
+      planes[plane].stride = on_device_[plane].stride;
+    }
+    set_planes(planes);
+  }
+  ~PooledPicture() override {
+    const std::scoped_lock lock(pool_->mutex_);
+    pool_->free_.splice(pool_->free_.end(), block_);
+  }
+
+  [[nodiscard]] bool on_device() const override { return pool_->place_ == gpu::Place::device; }
+
+  [[nodiscard]] const ImportedPicture& planes_on(const gpu::Device& device) const {
+    require(pool_->device_.get() == &device, "a device picture comes from another context");
+    return on_device_;
+  }
+  void mark_read() { block_.front().read->submit({}); }
+
+ private:
+  std::shared_ptr<PicturePool> pool_;
+  std::list<PicturePool::Block> block_;  // one
+  ImportedPicture on_device_;
+};
+
+SharedPicture PicturePool::fetch() {
+  std::list<Block> block;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (free_.size() > kSparePictures) block.splice(block.end(), free_, free_.begin());
+  }
+  if (block.empty()) {
+    const std::size_t bytes =
+        place_ == gpu::Place::device ? device_offset(format_, kMaxPlanes) : picture_bytes(format_);
+    block.push_back({device_->allocate(bytes, place_), device_->make_program(gpu::Queue::intake)});
+  }
+  block.front().read->wait();
+  return std::make_shared<PooledPicture>(shared_from_this(), std::move(block));
+}
+
+// Pushes two pictures that are on_device(). Throws Failure unless they are on `device`, which is the
+// engine's.
+void push_pooled(Engine& engine, const gpu::Device& device, PictureStorage& reference,
+                 PictureStorage& distorted) {
+  const std::array pair{&dynamic_cast<PooledPicture&>(reference), &dynamic_cast<PooledPicture&>(distorted)};
+  engine.push_imported(std::array{pair[0]->planes_on(device), pair[1]->planes_on(device)});
+  for (PooledPicture* picture : pair) picture->mark_read();
+}
 
 class CudaAttachment final : public GpuAttachment {
  public:

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "libvmaf/boundary.h"
-#include "libvmaf/handles.h"
 #include "model/builtin.h"
 
 using namespace acuity;

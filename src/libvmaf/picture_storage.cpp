@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <mutex>
 #include <unordered_map>
@@ -12,6 +13,10 @@
 
 namespace acuity::libvmaf {
 namespace {
+
+// These bound what piles up when the picture size keeps changing.
+constexpr std::size_t kMostBytes = std::size_t{512} << 20;
+constexpr std::size_t kMostBlocks = 128;
 
 // In the order of VmafPixelFormat, from 1.
 constexpr std::array kChromas{Chroma::yuv420, Chroma::yuv422, Chroma::yuv444, Chroma::grey};
@@ -74,6 +79,46 @@ bool same_planes(const VmafPicture& a, const VmafPicture& b) {
 }
 
 }  // namespace
+
+std::shared_ptr<BlockCache> BlockCache::shared() {
+  struct Holder {
+    std::mutex mutex;
+    std::weak_ptr<BlockCache> cache;
+  };
+  // Never destroyed, since a client may still allocate while the process exits.
+  static Holder& holder = *new Holder;
+  const std::scoped_lock lock(holder.mutex);
+  std::shared_ptr<BlockCache> cache = holder.cache.lock();
+  if (!cache) holder.cache = cache = std::make_shared<BlockCache>();
+  return cache;
+}
+
+BlockCache::Block BlockCache::take(std::size_t bytes, bool zeroed) {
+  std::unique_lock lock(mutex_);
+  const auto found = std::ranges::find(spares_, bytes, [](const Spare& spare) { return spare.block.size(); });
+  if (found == spares_.end()) return Block(bytes);
+  Spare spare = std::move(*found);
+  spares_.erase(found);
+  bytes_ -= bytes;
+  lock.unlock();
+  if (zeroed && !spare.is_zero) std::memset(spare.block.data(), 0, bytes);
+  return std::move(spare.block);
+}
+
+void BlockCache::give_back(Block block, bool wipe) noexcept {
+  if (wipe) std::memset(block.data(), 0, block.size());
+  const std::scoped_lock lock(mutex_);
+  try {
+    spares_.push_front({std::move(block), wipe});
+  } catch (const std::bad_alloc&) {
+    return;  // the block is freed instead
+  }
+  bytes_ += spares_.front().block.size();
+  while (bytes_ > kMostBytes || spares_.size() > kMostBlocks) {
+    bytes_ -= spares_.back().block.size();
+    spares_.pop_back();
+  }
+}
 
 Format to_format(VmafPixelFormat pixel_format, unsigned bits, unsigned width, unsigned height) {
   const std::size_t chroma = static_cast<std::size_t>(pixel_format) - 1;

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "libvmaf/context.h"
-#include "libvmaf/handles.h"
 
 using namespace acuity;
 using namespace acuity::libvmaf;

@@ -1,5 +1,3 @@
-#include "logs/json_log.h"
-
 #include <cctype>
 #include <cmath>
 

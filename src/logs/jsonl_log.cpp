@@ -3,7 +3,6 @@
 
 #include "logs/archive.h"
 #include "logs/escape.h"
-#include "logs/json_log.h"
 #include "logs/jsonl_writer.h"
 #include "logs/log_description.h"
 #include "logs/log_readers.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/os/file.h"
-#include "logs/json_log.h"
 #include "logs/log_readers.h"
 #include "logs/log_text.h"
 #include "results/findings.h"

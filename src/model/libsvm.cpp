@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "core/text.h"
-#include "model/malformed.h"
-#include "model/svr.h"
+#include "model/model_json.h"
 
 namespace acuity::model {
 namespace {

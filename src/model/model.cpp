@@ -1,14 +1,13 @@
-#include "acuity/model.h"
+#include <fmt/core.h>
 
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "acuity/error.h"
-#include "model/bootstrap.h"
+#include "acuity/model.h"
 #include "model/builtin.h"
 #include "model/model_file.h"
 #include "model/model_json.h"
+#include "model/predictor.h"
 
 namespace acuity {
 namespace {

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
-
-#include <nlohmann/json.hpp>
-
-#include "model/malformed.h"
 
 namespace acuity::model {
 namespace {

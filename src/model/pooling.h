@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "acuity/error.h"
+
 namespace acuity {
 
 struct Pooled {
@@ -13,12 +15,22 @@ struct Pooled {
 // NaN and infinity are not filtered.
 class RunningPool {
  public:
-  void add(double score);
+  void add(double score) {
+    if (count_ == 0 || score < min_) min_ = score;
+    if (count_ == 0 || score > max_) max_ = score;
+    sum_ += score;
+    reciprocal_sum_ += 1 / (score + 1);
+    ++count_;
+  }
 
   [[nodiscard]] std::int64_t count() const { return count_; }
 
   // Throws ErrorKind::usage if nothing was added.
-  [[nodiscard]] Pooled result() const;
+  [[nodiscard]] Pooled result() const {
+    if (count_ == 0) throw Error(ErrorKind::usage, "there are no scores to pool");
+    const auto count = static_cast<double>(count_);
+    return {.min = min_, .max = max_, .mean = sum_ / count, .harmonic_mean = count / reciprocal_sum_ - 1};
+  }
 
  private:
   std::int64_t count_ = 0;

@@ -1,16 +1,39 @@
-// One model of a file: the arithmetic from a frame's features to its score.
+// From a frame's features to its scores: the regression, the transform, and a collection's bootstrap.
 // The order of operations is libvmaf's throughout, since the scores must have its bits.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "model/svr.h"
-
 namespace acuity::model {
+
+inline constexpr std::size_t kMaxInputs = 64;
+
+// A support vector regression.
+struct Svr {
+  enum class Kernel { linear, polynomial, rbf, sigmoid };
+
+  // Vectors stay sparse, as in the file, so that memory is bounded by the file's size.
+  struct SupportVector {
+    double coefficient = 0;
+    std::uint64_t present = 0;  // bit i: `components` holds component i; otherwise it is 0
+  };
+
+  Kernel kernel = Kernel::rbf;
+  int degree = 0;
+  double gamma = 0;
+  double coef0 = 0;
+  double rho = 0;
+  std::vector<SupportVector> vectors;
+  std::vector<double> components;  // of all vectors, in order
+
+  [[nodiscard]] double evaluate(std::span<const double> x) const;
+};
 
 // Maps a feature or a score to the range in which the regression was trained.
 struct Rescale {
@@ -45,6 +68,7 @@ struct ChromaCorrection {
   std::size_t adm_input;
 };
 
+// One model of a file.
 struct Predictor {
   struct Input {
     std::size_t feature;  // position in Model::inputs()
@@ -62,5 +86,14 @@ struct Predictor {
   [[nodiscard]] double raw_score(std::span<const double> features) const;
   [[nodiscard]] double finish(double raw) const;
 };
+
+inline constexpr std::array<std::string_view, 4> kBootstrapSuffixes = {"_bagging", "_stddev", "_ci_p95_lo",
+                                                                       "_ci_p95_hi"};
+
+// The scores of a collection's members, and the confidence interval that their spread gives.
+// `scores` takes a value for each member (at least one), then one for each of kBootstrapSuffixes.
+// Allocates only for more than 128 members.
+void predict_bootstrap(std::span<const Predictor> members, std::span<const double> features,
+                       std::span<double> scores);
 
 }  // namespace acuity::model

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/help.h"
+#include "cli/subcommands.h"
 #include "core/refusal.h"
 #include "run/flags.h"
 #include "run/request_strings.h"

@@ -1,7 +1,7 @@
 // Whatever reads as a log must survive all that is done with logs, and JSON Lines must give it back.
 #include <cstdlib>
 
-#include "cli/statistics_text.h"
+#include "cli/summary.h"
 #include "logs/jsonl_writer.h"
 #include "logs/saved_log.h"
 #include "report/report.h"

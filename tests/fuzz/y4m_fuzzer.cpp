@@ -8,7 +8,7 @@
 
 #include "acuity/error.h"
 #include "input/conversion.h"
-#include "input/y4m.h"
+#include "input/planar_source.h"
 
 namespace acuity {
 namespace {

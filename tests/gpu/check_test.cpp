@@ -6,8 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "acuity/error.h"
-#include "cli/check/generated.h"
-#include "cli/check/report.h"
+#include "cli/check/sample.h"
 #include "support/faulty_device.h"
 
 namespace acuity::test {

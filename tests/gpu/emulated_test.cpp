@@ -6,8 +6,7 @@
 #include <set>
 
 #include "cli/check/check.h"
-#include "cli/check/generated.h"
-#include "cli/check/report.h"
+#include "cli/check/sample.h"
 #include "engine/kernel_trial.h"
 #include "support/emulated/device.h"
 #include "support/emulated/kernels.h"
@@ -85,8 +84,7 @@ TEST(GeneratedSamples, ReachEveryKernelOfEveryMetric) {
     }
   }
   for (const char* of_no_metric : {"move_0", "self_test_0", "unpack_0"}) unused.erase(of_no_metric);
-  EXPECT_THAT(unused, testing::IsEmpty())
-      << "add the options that choose them to src/cli/check/generated.cpp";
+  EXPECT_THAT(unused, testing::IsEmpty()) << "add the options that choose them to src/cli/check/sample.cpp";
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
 #include "gpu/cuda/requirements.h"
-#include "gpu/self_test.h"
+#include "gpu/drivers.h"
 #include "support/faulty_device.h"
 
 namespace acuity::test {

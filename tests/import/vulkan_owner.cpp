@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "acuity/error.h"
-#include "gpu/vulkan/images.h"
+#include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/requirements.h"
 
 #define CALL(owner, name) (owner).find<PFN_##name>(#name)

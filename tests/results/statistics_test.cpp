@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "cli/statistics_text.h"
+#include "cli/summary.h"
 #include "report/damage_map.h"
 #include "results/checks.h"
 #include "results/runs.h"

@@ -8,10 +8,10 @@
 #include <cmath>
 #include <map>
 
-#include "cli/check/generated.h"
+#include "cli/check/sample.h"
 #include "engine/backend_choice.h"
 #include "engine/engine.h"
-#include "gpu/self_test.h"
+#include "gpu/drivers.h"
 
 namespace acuity::check {
 namespace {

@@ -50,4 +50,10 @@ struct Scope {
 // A device's errors go into the report. Throws ErrorKind::unsupported if no metric suits a sample.
 [[nodiscard]] Report run(Scope scope, const gpu::DriverLoader& load = gpu::load_driver);
 
+// The devices, a table of each metric's largest difference, and the verdict.
+[[nodiscard]] std::string as_table(const Report& report);
+
+// docs/backends.md lists the keys.
+[[nodiscard]] std::string as_json(const Report& report);
+
 }  // namespace acuity::check

@@ -1,5 +1,3 @@
-#include "cli/check/report.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <set>
 
 #include "acuity/version.h"
+#include "cli/check/check.h"
 #include "core/text.h"
 
 namespace acuity::check {

@@ -39,4 +39,11 @@ struct Sample {
 // The first frames of a pair, with gpu_features(). Throws ErrorKind::broken_input if there are none.
 [[nodiscard]] Sample read_sample(MatchedPair& inputs, std::int64_t frame_limit);
 
+// The pictures and options with which `acuity check` reaches every variant of every metric's kernels.
+// They are always the same, as small as the metrics allow, and no multiple of a tile.
+[[nodiscard]] std::vector<Sample> small_samples();
+
+// 1080p, which has enough work groups to keep a GPU busy, and so to bring out its races.
+[[nodiscard]] Sample large_sample();
+
 }  // namespace acuity::check

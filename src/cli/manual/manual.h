@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/help.h"
+#include "cli/subcommands.h"
 
 namespace acuity::manual {
 

@@ -2,11 +2,9 @@
 #include <fmt/core.h>
 
 #include "acuity/error.h"
-#include "gpu/borrowed.h"
 #include "gpu/cuda/calls.h"
 #include "gpu/cuda/requirements.h"
 #include "gpu/drivers.h"
-#include "gpu/self_test.h"
 #include "gpu/stream_device.h"
 
 namespace acuity::gpu {

@@ -1,6 +1,6 @@
 // The HIP module: finds the devices.
+#include "gpu/drivers.h"
 #include "gpu/hip/calls.h"
-#include "gpu/module.h"
 #include "gpu/stream_device.h"
 
 namespace acuity::gpu::hip {

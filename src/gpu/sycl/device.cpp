@@ -1,7 +1,7 @@
 // The SYCL module: its devices and their memory. The rest is in headers, since SYCL's are slow to compile.
 #include <algorithm>
 
-#include "gpu/module.h"
+#include "gpu/drivers.h"
 #include "gpu/sycl/program.h"
 
 namespace acuity::gpu::dpcpp {

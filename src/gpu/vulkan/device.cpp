@@ -6,9 +6,8 @@
 
 #include "acuity/error.h"
 #include "gpu/drivers.h"
-#include "gpu/self_test.h"
+#include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/context.h"
-#include "gpu/vulkan/images.h"
 #include "gpu/vulkan/requirements.h"
 
 namespace acuity::gpu {

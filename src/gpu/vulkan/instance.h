@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string>
 
-#include "gpu/borrowed.h"
+#include "gpu/drivers.h"
 
 namespace acuity::gpu::vulkan {
 

@@ -1,9 +1,7 @@
 // A program is a recorded command buffer, and a timeline semaphore that counts its runs.
 #include "acuity/error.h"
-#include "gpu/vulkan/barriers.h"
+#include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/context.h"
-#include "gpu/vulkan/images.h"
-#include "gpu/vulkan/move.h"
 #include "gpu/vulkan/timeline.h"
 
 namespace acuity::gpu::vulkan {

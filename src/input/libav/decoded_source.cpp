@@ -1,5 +1,3 @@
-#include "input/libav/decoded_source.h"
-
 #include <fmt/core.h>
 
 #include <cmath>
@@ -8,7 +6,8 @@
 #include <thread>
 
 #include "acuity/error.h"
-#include "input/libav/description.h"
+#include "input/libav/decoder.h"
+#include "input/libav/module.h"
 #include "input/libav/packet_index.h"
 
 namespace acuity::libav {

@@ -1,4 +1,4 @@
-// Turns an input's packets into pictures, and stops at the first damage.
+// Turns an input's packets into pictures, stops at the first damage, and tells what it has found.
 #pragma once
 
 #include "input/libav/demuxer.h"
@@ -63,5 +63,11 @@ class Decoder {
   bool cropped_ = false;
   std::string damage_;
 };
+
+// From the container and the first picture. Throws ErrorKind::input for pictures that are too large.
+[[nodiscard]] SourceInfo describe_input(Decoder& decoder, const AVFrame& first, const WarningSink& warn);
+
+// Such as "640x360 yuv420p". Pictures that agree in this are converted alike.
+[[nodiscard]] std::string describe_picture(const AVFrame& frame);
 
 }  // namespace acuity::libav

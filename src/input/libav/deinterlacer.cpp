@@ -1,19 +1,63 @@
-#include "input/libav/deinterlacer.h"
-
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "acuity/error.h"
-#include "input/libav/filter_library.h"
+#include "core/os/module.h"
 #include "input/libav/messages.h"
+#include "input/libav/module.h"
 #include "input/libav/pixel_formats.h"
+
+extern "C" {
+#include <libavfilter/avfilter.h>
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+}
 
 namespace acuity::libav {
 namespace {
 
 constexpr int kTicksPerSecond = 90'000'000;    // a whole number for each frame at the common rates
 constexpr Fraction kNominalRate{30000, 1001};  // for a source that has none
+
+// libavfilter is loaded on demand: with the libraries that it pulls in, it takes about 20 ms.
+struct FilterLibrary {
+  decltype(&avfilter_graph_alloc) graph_alloc;
+  decltype(&avfilter_graph_free) graph_free;
+  decltype(&avfilter_graph_parse_ptr) graph_parse;
+  decltype(&avfilter_graph_config) graph_config;
+  decltype(&avfilter_graph_get_filter) graph_get_filter;
+  decltype(&av_buffersrc_add_frame) add_frame;
+  decltype(&av_buffersink_get_frame) get_frame;
+  decltype(&av_buffersink_get_time_base) get_time_base;
+};
+
+FilterLibrary load_filter_library() {
+  const os::Module library("libavfilter.so." AV_STRINGIFY(LIBAVFILTER_VERSION_MAJOR), true);
+  const auto find = [&]<class Function>(Function*& function, const char* name) {
+    function = library.find<Function*>(name);
+    if (function != nullptr) return;
+    throw Error(ErrorKind::unsupported,
+                fmt::format("deinterlacing needs FFmpeg's libavfilter: {}",
+                            library ? fmt::format("it lacks {}", name) : library.problem()));
+  };
+  FilterLibrary calls{};
+  find(calls.graph_alloc, "avfilter_graph_alloc");
+  find(calls.graph_free, "avfilter_graph_free");
+  find(calls.graph_parse, "avfilter_graph_parse_ptr");
+  find(calls.graph_config, "avfilter_graph_config");
+  find(calls.graph_get_filter, "avfilter_graph_get_filter");
+  find(calls.add_frame, "av_buffersrc_add_frame");
+  find(calls.get_frame, "av_buffersink_get_frame");
+  find(calls.get_time_base, "av_buffersink_get_time_base");
+  return calls;
+}
+
+// Throws ErrorKind::unsupported.
+const FilterLibrary& filter_library() {
+  static const FilterLibrary library = load_filter_library();
+  return library;
+}
 
 // Frames that come out for each that goes in.
 Fraction yield_of(Deinterlace mode) {

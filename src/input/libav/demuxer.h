@@ -4,7 +4,7 @@
 #include "input/libav/container_crop.h"
 #include "input/libav/image_reader.h"
 #include "input/libav/messages.h"
-#include "input/libav/stream_choice.h"
+#include "input/libav/origin.h"
 
 namespace acuity::libav {
 

@@ -1,5 +1,3 @@
-#include "input/libav/description.h"
-
 #include <fmt/core.h>
 
 #include <array>
@@ -7,6 +5,7 @@
 #include <cstring>
 
 #include "acuity/error.h"
+#include "input/libav/decoder.h"
 #include "input/libav/pixel_formats.h"
 
 namespace acuity::libav {

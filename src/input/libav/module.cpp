@@ -1,11 +1,8 @@
 // The module's one exported function.
-#include <fmt/core.h>
+#include "input/libav/module.h"
 
-#include "input/libav/decoded_source.h"
-#include "input/libav/deinterlacer.h"
-#include "input/libav/filter_library.h"
-#include "input/libav/scaling_converter.h"
-#include "input/libav/still.h"
+#include <fmt/core.h>
+#include <libavfilter/version.h>
 
 namespace acuity::libav {
 namespace {

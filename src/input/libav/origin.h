@@ -1,4 +1,4 @@
-// Where an input's bytes come from, and which demuxers may read them.
+// Where an input's bytes come from, which demuxers may read them, and which of its streams is scored.
 #pragma once
 
 #include "acuity/error.h"
@@ -42,5 +42,14 @@ struct Origin {
 // `count` bytes from `offset`, or fewer at the end. A regular file is only read, so several may share it.
 std::size_t read_at(InputFile& file, std::int64_t offset, std::uint8_t* buffer, std::size_t count);
 [[nodiscard]] std::string bytes_at(InputFile& file, std::int64_t offset, std::size_t count);
+
+struct StreamChoice {
+  AVStream* stream = nullptr;
+  std::optional<int> number;  // as in FFmpeg's v:N, if the file has several video streams
+};
+
+// The one that the options name, or else the main one. Throws ErrorKind::input if there is none, or if the
+// file does not show which it is.
+[[nodiscard]] StreamChoice choose_stream(const AVFormatContext& context, const Origin& origin);
 
 }  // namespace acuity::libav

@@ -1,5 +1,3 @@
-#include "input/libav/scaling_converter.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "acuity/error.h"
 #include "core/colour_matrix.h"
+#include "input/libav/module.h"
 #include "input/libav/pixel_formats.h"
 #include "input/picture_buffer.h"
 

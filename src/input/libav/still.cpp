@@ -1,6 +1,6 @@
-#include "input/libav/still.h"
-
 #include <fmt/core.h>
+
+#include "input/libav/module.h"
 
 extern "C" {
 #include <libavutil/imgutils.h>

@@ -1,11 +1,10 @@
-#include "input/libav/stream_choice.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
 
 #include "acuity/error.h"
+#include "input/libav/origin.h"
 
 extern "C" {
 #include <libavutil/parseutils.h>

@@ -1,8 +1,8 @@
 // float_ansnr: a lightly blurred reference against a more blurred distorted picture.
 #include <array>
 
-#include "metrics/float_features/decibels.h"
 #include "metrics/float_features/filter.h"
+#include "metrics/float_features/outputs.h"
 #include "metrics/float_features/variant_metric.h"
 
 namespace acuity {

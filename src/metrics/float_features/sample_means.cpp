@@ -1,7 +1,7 @@
 // float_psnr and float_moment, which are means over luma samples. Their sums are whole numbers of codes.
 #include <cmath>
 
-#include "metrics/float_features/decibels.h"
+#include "metrics/float_features/outputs.h"
 #include "metrics/float_features/variant_metric.h"
 
 namespace acuity {
