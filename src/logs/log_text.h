@@ -1,7 +1,6 @@
 // The bytes of a saved log, as the text that its format's reader expects.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 

@@ -7,6 +7,7 @@
 
 #include "acuity/error.h"
 #include "cli/check/sample.h"
+#include "engine/kernel_trial.h"
 #include "support/faulty_device.h"
 
 namespace acuity::test {
@@ -110,8 +111,9 @@ TEST(Check, KeepsToTheDeviceThatIsNamed) {
 
 TEST(Check, NamesTheMetricsThatThePicturesDoNotSuit) {
   const Format format{24, 24, 8};
-  const check::Sample small{
-      format, check::gpu_features(), {{check::StoredPicture(format), check::StoredPicture(format)}}};
+  const check::StoredFrame frame(format);
+  paint_test_frame(format, 0, frame.reference->writable(), frame.distorted->writable());
+  const check::Sample small{format, check::gpu_features(), {frame}};
   const check::Report report =
       check::run({.samples = {small}, .runs = 1}, offer({{{Backend::cuda, 0, "A"}}}));
   EXPECT_TRUE(report.passed());

@@ -68,7 +68,7 @@ TEST(GeneratedSamples, GiveEveryScoreSomethingToMeasure) {
                     }
                   });
     for (const check::StoredFrame& frame : sample.frames)
-      scorer.push(frame.reference.view(), frame.distorted.view());
+      scorer.push(frame.reference->view(), frame.distorted->view());
     scorer.finish();
   }
   EXPECT_THAT(measured, testing::Each(testing::Pair(testing::_, true)));

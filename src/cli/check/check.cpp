@@ -29,8 +29,8 @@ Scores score(const Sample& sample, const std::shared_ptr<gpu::Device>& device) {
                 Trust::blindly);
   for (const StoredFrame& frame : sample.frames) {
     engine.push_deferred([&](const FrameBuffers& buffers) {
-      copy_picture(frame.reference.view(), buffers.reference, sample.format);
-      copy_picture(frame.distorted.view(), buffers.distorted[0], sample.format);
+      copy_picture(frame.reference->view(), buffers.reference, sample.format);
+      copy_picture(frame.distorted->view(), buffers.distorted[0], sample.format);
     });
   }
   engine.finish();

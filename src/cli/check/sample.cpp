@@ -7,25 +7,14 @@
 namespace acuity::check {
 namespace {
 
-template <class Byte, class Planes>
-std::array<BasicPlane<Byte>, kMaxPlanes> view_of(Planes& planes, const Format& format) {
-  std::array<BasicPlane<Byte>, kMaxPlanes> picture;
-  for (int plane = 0; plane < kMaxPlanes; ++plane) {
-    if (planes[plane].empty()) continue;
-    const int width = format.plane_width(plane);
-    picture[plane] = {planes[plane].data(), width * format.sample_bytes(), width, format.plane_height(plane)};
-  }
-  return picture;
-}
-
 // Enough for motion between frames two apart.
 constexpr int kFrames = 3;
 
 Sample generate(const Format& format, std::vector<FeatureRequest> features) {
   Sample sample{.format = format, .features = std::move(features)};
   for (int frame = 0; frame < kFrames; ++frame) {
-    StoredFrame& pair = sample.frames.emplace_back(StoredFrame{StoredPicture(format), StoredPicture(format)});
-    paint_test_frame(format, frame, pair.reference.writable(), pair.distorted.writable());
+    StoredFrame& pair = sample.frames.emplace_back(format);
+    paint_test_frame(format, frame, pair.reference->writable(), pair.distorted->writable());
   }
   return sample;
 }
@@ -48,16 +37,6 @@ std::vector<FeatureRequest> varied_features() {
 
 }  // namespace
 
-StoredPicture::StoredPicture(const Format& format) : format_(format) {
-  for (int plane = 0; plane < kMaxPlanes; ++plane) {
-    planes_[plane].resize(static_cast<std::size_t>(format.plane_width(plane)) * format.plane_height(plane) *
-                          format.sample_bytes());
-  }
-}
-
-Picture StoredPicture::view() const { return view_of<const std::byte>(planes_, format_); }
-WritablePicture StoredPicture::writable() { return view_of<std::byte>(planes_, format_); }
-
 std::vector<FeatureRequest> gpu_features() {
   std::vector<FeatureRequest> features;
   for (const FeatureInfo& feature : list_features()) {
@@ -69,8 +48,8 @@ std::vector<FeatureRequest> gpu_features() {
 Sample read_sample(MatchedPair& inputs, std::int64_t frame_limit) {
   Sample sample{.format = inputs.format(), .features = gpu_features()};
   while (std::ssize(sample.frames) < frame_limit) {
-    StoredFrame frame{StoredPicture(sample.format), StoredPicture(sample.format)};
-    if (!inputs.read(frame.reference.writable(), frame.distorted.writable())) break;
+    StoredFrame frame(sample.format);
+    if (!inputs.read(frame.reference->writable(), frame.distorted->writable())) break;
     sample.frames.push_back(std::move(frame));
   }
   return sample;

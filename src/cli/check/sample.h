@@ -1,29 +1,23 @@
 // A few frames in memory, and the features to measure on them.
 #pragma once
 
-#include <string>
+#include <memory>
 #include <vector>
 
 #include "acuity/features.h"
+#include "input/picture_buffer.h"
 #include "run/matched_pair.h"
 
 namespace acuity::check {
 
-class StoredPicture {
- public:
-  explicit StoredPicture(const Format& format);
-
-  [[nodiscard]] Picture view() const;
-  [[nodiscard]] WritablePicture writable();
-
- private:
-  Format format_;
-  std::array<std::vector<std::byte>, kMaxPlanes> planes_;
-};
-
+// Copies share their pictures.
 struct StoredFrame {
-  StoredPicture reference;
-  StoredPicture distorted;
+  explicit StoredFrame(const Format& format)
+      : reference(std::make_shared<PictureBuffer>(format)),
+        distorted(std::make_shared<PictureBuffer>(format)) {}
+
+  std::shared_ptr<PictureBuffer> reference;
+  std::shared_ptr<PictureBuffer> distorted;
 };
 
 struct Sample {

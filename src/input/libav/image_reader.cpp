@@ -1,7 +1,5 @@
 #include "input/libav/image_reader.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <utility>

@@ -91,8 +91,7 @@ std::vector<Output> vif_outputs(const Options& options, const Format& /*format*/
   all.reserve(kVifScales);
   for (int scale = 0; scale < kVifScales; ++scale)
     all.push_back(model_input(fmt::format("vif_scale{}", scale)));
-  if (!options.flag("debug")) return all;
-  append_ratio_outputs("vif", kVifScales, all);
+  if (options.flag("debug")) append_ratio_outputs("vif", kVifScales, all);
   return all;
 }
 
