@@ -69,7 +69,7 @@ void Delivery::write_report(std::span<ReportEntry> entries) {
   try {
     // Whoever interrupts a run does not want to wait for more decoding.
     const std::string page = make_report(
-        entries, {request_.comparison.statistics, caught_signal() != 0 ? 0 : request_.results.pictures});
+        entries, {request_.comparison.statistics, caught_signal != 0 ? 0 : request_.results.pictures});
     report_->write([&page](const TextSink& sink) { sink(page); });
   } catch (const Error& error) {
     failures_.push_back(error);

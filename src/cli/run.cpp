@@ -14,7 +14,7 @@ StreamedComparison compare_aloud(const Request& request, Console& console) {
   const ResultRequest& wanted = request.results;
   ComparisonObserver observer{
       .on_warning = [&console](const std::string& message) { console.warning(message); },
-      .cancel = &cancel_flag()};
+      .cancel = &interrupted};
   // Not earlier: there is nothing to save yet, and opening a named pipe cannot be cancelled.
   observer.on_start = [](int /*encode*/, const RunResult& /*result*/) { catch_interruptions(); };
   if (!request.quiet) {
@@ -26,7 +26,7 @@ StreamedComparison compare_aloud(const Request& request, Console& console) {
   StreamedComparison outcome;
   if (wanted.jsonl) {
     outcome = compare_streaming(request.comparison, {wanted.jsonl->path, wanted.resume, wanted.overwrite},
-                                observer, cancel_flag());
+                                observer, interrupted);
   } else {
     outcome.comparison = compare(request.comparison, observer);
   }

@@ -1,5 +1,3 @@
-#include "input/image_pattern.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "acuity/error.h"
+#include "input/playlist.h"
 
 namespace acuity {
 namespace {

@@ -7,7 +7,6 @@
 #include <filesystem>
 
 #include "acuity/error.h"
-#include "input/image_pattern.h"
 #include "input/libav_module.h"
 #include "input/planar_source.h"
 #include "input/playlist.h"

@@ -1,7 +1,8 @@
-// Files that name other files: HLS playlists, DASH manifests and FFmpeg's concat lists.
+// Inputs that name other files: HLS playlists, DASH manifests, FFmpeg's concat lists, and patterns of images.
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "input/input_file.h"
@@ -39,5 +40,16 @@ struct HlsVariants {
 // playlist they are the best variant's. Throws ErrorKind::input for a further list under a wrong extension,
 // and for a pipe or a device, which FFmpeg would wait for beyond any cancelling.
 [[nodiscard]] std::vector<std::string> parts_of_list(std::string_view text, const std::string& path);
+
+// Sequences of images that are named by a pattern, such as "frames/%04d.png".
+// Whether the file name holds one %d or %0Nd, and no file has this very path.
+[[nodiscard]] bool is_image_pattern(const std::string& path);
+
+// The files that match, in the order of their numbers.
+[[nodiscard]] std::vector<std::string> files_matching(const std::string& pattern);
+
+// The same, but throws ErrorKind::input if there is none, or a number between the first and the last is
+// missing.
+[[nodiscard]] std::vector<std::string> image_sequence(const std::string& pattern);
 
 }  // namespace acuity

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "logs/escape.h"
-#include "logs/log_readers.h"
+#include "logs/log_formats.h"
 #include "logs/log_text.h"
-#include "logs/log_writer.h"
 #include "logs/score_collector.h"
 
 namespace acuity {

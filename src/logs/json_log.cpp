@@ -5,7 +5,7 @@
 #include "logs/archive.h"
 #include "logs/escape.h"
 #include "logs/log_description.h"
-#include "logs/log_readers.h"
+#include "logs/log_formats.h"
 #include "logs/log_section.h"
 #include "logs/log_text.h"
 

@@ -5,7 +5,7 @@
 #include "logs/escape.h"
 #include "logs/jsonl_writer.h"
 #include "logs/log_description.h"
-#include "logs/log_readers.h"
+#include "logs/log_formats.h"
 #include "logs/log_section.h"
 #include "logs/log_text.h"
 #include "results/merge.h"

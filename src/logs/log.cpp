@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "logs/escape.h"
-#include "logs/log_writer.h"
+#include "logs/log_formats.h"
 
 namespace acuity {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/os/file.h"
-#include "logs/log_readers.h"
+#include "logs/log_formats.h"
 #include "logs/log_text.h"
 #include "results/findings.h"
 

@@ -7,7 +7,7 @@
 
 #include "logs/jsonl_writer.h"
 #include "logs/log_file.h"
-#include "logs/log_readers.h"
+#include "logs/log_formats.h"
 #include "logs/log_text.h"
 
 namespace acuity {

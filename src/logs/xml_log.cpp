@@ -8,10 +8,9 @@
 
 #include "acuity/version.h"
 #include "logs/escape.h"
-#include "logs/log_readers.h"
+#include "logs/log_formats.h"
 #include "logs/log_section.h"
 #include "logs/log_text.h"
-#include "logs/log_writer.h"
 
 namespace acuity {
 namespace {

@@ -9,7 +9,7 @@
 #include "core/os/file.h"
 #include "input/open_source.h"
 #include "logs/jsonl_writer.h"
-#include "logs/log_readers.h"
+#include "logs/log_formats.h"
 #include "logs/log_text.h"
 #include "logs/replaceable.h"
 #include "logs/saved_log.h"

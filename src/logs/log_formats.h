@@ -1,11 +1,15 @@
-// What the writers of libvmaf's formats share: text that goes out in pieces, and rows of scores.
+// The writer and the reader of each format, and what they share.
 #pragma once
 
 #include <fmt/format.h>
 
 #include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "logs/log.h"
+#include "logs/log_tree.h"
 
 namespace acuity {
 
@@ -13,6 +17,7 @@ namespace acuity {
 [[nodiscard]] std::vector<std::pair<std::string_view, double>> pooled_values(const ScoreTable::Metric& metric,
                                                                              std::int64_t least);
 
+// Text that goes out in pieces, and rows of scores.
 class LogWriter {
  public:
   LogWriter(const RunResult& result, LogFormat format, ScorePrinter printer, TextSink sink)
@@ -48,5 +53,24 @@ class LogWriter {
 void write_xml_log(LogWriter& out);
 void write_json_log(LogWriter& out);
 void write_csv_log(LogWriter& out);
+
+// The readers take UTF-8, and throw malformed_log().
+[[nodiscard]] bool is_jsonl(std::string_view text);
+// One result for each encode, in its place: one that the file lacks has only a failure. A torn last line is
+// left out.
+[[nodiscard]] std::vector<RunResult> read_jsonl_log(std::string_view text);
+
+[[nodiscard]] RunResult read_json_log(std::string_view text);
+[[nodiscard]] RunResult read_xml_log(std::string_view text);
+[[nodiscard]] RunResult read_csv_log(std::string_view text);
+
+// What JSON Lines share with JSON logs.
+// Returns what is wrong with the syntax, if anything.
+[[nodiscard]] std::optional<std::string> parse_json(std::string_view text, TreeBuilder& tree);
+void collect_json_frame(const LogNode& frame, ScoreCollector& scores);
+
+// Scores keep every bit.
+[[nodiscard]] std::string json_number(double value);
+[[nodiscard]] std::string json_line(const LogTree& tree);
 
 }  // namespace acuity
