@@ -86,6 +86,9 @@ TEST_F(Pictures, ALostRotationTagIsRestored) {
         << degrees;
     EXPECT_THAT(findings_in(result), ElementsAre("rotation 0:30"));
   }
+  for (const char* turn : {"-vf transpose=clock", "-vf transpose=cclock"})
+    EXPECT_EQ(rows_of(score(altered("turned.mp4", turn), "source")), rows_as_is("clean.mp4", "source"))
+        << turn;
 }
 
 TEST_F(Pictures, TheRangeIsThatOfTheSamples) {
@@ -132,6 +135,12 @@ TEST_F(Pictures, RgbTakesTheMatrixThatFits) {
              "rgb.mkv");
     EXPECT_EQ(mean_of(score("yuv", "rgb.mkv"), 0), 60) << matrix;
   }
+}
+
+TEST_F(Pictures, FramesThatAreOnlyTaggedAsFieldsStayWhole) {
+  const RunResult result = score("clean.mp4", filtered("tagged", "setfield=tff"));
+  EXPECT_EQ(rows_of(result), rows_as_is("clean.mp4", "source"));
+  EXPECT_THAT(findings_in(result), testing::IsEmpty());
 }
 
 TEST_F(Pictures, FieldsBecomeFramesAsInTheEncode) {

@@ -91,12 +91,16 @@ class Inspector {
       if (readings != stated_ && std::ranges::count(others, readings) == 0) others.push_back(readings);
     };
     if (!may_crop()) return others;
-    for (const Orientation& orientation : {stated_.reference.orientation, Orientation{}}) {
+    const Framing whole = whole_of(stated_);
+    std::vector orientations{stated_.reference.orientation, Orientation{}};
+    // One is upright and the other on its side, so the reference may have lost its tag.
+    if ((whole.reference.width > whole.reference.height) != (whole.encode.width > whole.encode.height))
+      orientations.insert(orientations.end(), {{true, true, false}, {true, false, true}});
+    for (const Orientation& orientation : orientations) {
       Readings turned = stated_;
       turned.encode.orientation = orientation;
       add(turned);
     }
-    const Framing whole = whole_of(stated_);
     for (const Framing& framing : likely_framings(whole)) add(framed(stated_, whole, framing));
     std::optional<Framing> within_bars;
     for (const std::int64_t frame : {0, 15, 30}) {
@@ -114,7 +118,7 @@ class Inspector {
     if (readings_.encode.orientation != stated_.encode.orientation) {
       observations_.push_back(
           {FindingCode::rotation,
-           "the encode's rotation tag is lost or wrong, so it is turned the way that matches the reference"});
+           "a rotation tag is lost or wrong, so the encode is turned the way that matches the reference"});
     } else if (stated_.reference.orientation != stated_.encode.orientation) {
       observations_.push_back(
           {FindingCode::rotation, "the rotation tags differ, and each picture is turned upright by its own"});
@@ -259,10 +263,10 @@ Deinterlace choose_deinterlacing(FrameQueue& reference, FrameQueue& encode, cons
   for (const Deinterlace filter : filters) {
     FrameQueue frames = deinterlaced(reference, filter, false);
     const FieldMisfit own = field_misfit(frames, encode, rules);
-    // Matching fields blurs nothing, so any gain by it is real. A filter that blurs needs more, unless tags
-    // ask for it.
+    // Matching fields blurs nothing, so any gain by it is real. A filter that blurs needs more, even where
+    // tags ask for it: progressive frames are often stored as fields.
     const double needed = filter == Deinterlace::telecine           ? 0.98
-                          : tags_differ && best == Deinterlace::off ? 1
+                          : tags_differ && best == Deinterlace::off ? 0.9
                                                                     : 0.7;
     const bool is_alike = best != Deinterlace::off && best != Deinterlace::telecine;
     if (is_alike ? own.fine >= least.fine : own.coarse >= needed * least.coarse) continue;
