@@ -27,6 +27,8 @@ struct ComparisonRequest {
   OpenOptions open;
   MatchRules matching;
   PairingRules pairing;
+  // The user has lined the clips up by skipping frames. If the pictures disagree, pairs stay as given.
+  bool lined_up = false;
   std::optional<std::int64_t> frame_limit;  // the reference ends after so many frames
 
   std::vector<ModelRequest> models;

@@ -139,8 +139,11 @@ void Ladder::match_rung(LadderRung& rung) {
   rung.reference_converter =
       alike != rungs_.end() ? alike->reference_converter : make_converter(reference, rung.match.reference);
   rung.result.format = rung.match.encode.format;
-  rung.finder.emplace(*rung.reference, *rung.frames, request_.pairing, by_time, std::move(inspection.trial));
-  describe(rung, std::move(inspection.observations));
+  PairingRules rules = request_.pairing;
+  if (request_.lined_up && rules.align == Align::follow && inspection.trial->opening().pair != Pair{0, 0})
+    rules.align = Align::warn;
+  rung.finder.emplace(*rung.reference, *rung.frames, rules, by_time, std::move(inspection.trial));
+  describe(rung, rules, std::move(inspection.observations));
 }
 
 // For pairs as given.
@@ -162,9 +165,8 @@ bool Ladder::pairs_by_time(LadderRung& rung) {
   return false;
 }
 
-void Ladder::describe(LadderRung& rung, std::vector<Observation> observations) {
+void Ladder::describe(LadderRung& rung, const PairingRules& rules, std::vector<Observation> observations) {
   const std::int64_t first = request_.settings.range.first;
-  const PairingRules& rules = request_.pairing;
   RunDescription run{.reference = reference(),
                      .distorted = rung.frames->info(),
                      .reference_skipped = request_.reference.skipped_frames,

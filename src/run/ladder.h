@@ -56,7 +56,7 @@ class Ladder {
   [[nodiscard]] FrameQueue& reference_for(const LadderRung& rung);
   void match_rung(LadderRung& rung);
   [[nodiscard]] bool pairs_by_time(LadderRung& rung);
-  void describe(LadderRung& rung, std::vector<Observation> observations);
+  void describe(LadderRung& rung, const PairingRules& rules, std::vector<Observation> observations);
   bool step(std::int64_t frame);
   void find_partner(LadderRung& rung, std::int64_t frame);
   void end_rung(LadderRung& rung, std::int64_t frame);

@@ -92,6 +92,8 @@ void settle_inputs(Draft& draft) {
   inputs.pairing.align = draft.align.value_or(inputs.as_libvmaf ? Align::warn
                                               : draft.as_is     ? Align::off
                                                                 : Align::follow);
+  inputs.lined_up =
+      !draft.align && !inputs.pairing.offset && inputs.reference.skipped_frames != draft.distorted_skipped;
   settle_raw_format(draft);
 }
 

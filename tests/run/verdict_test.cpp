@@ -80,6 +80,16 @@ TEST_F(Verdicts, AsVmafAndUnderPresetsFramesAreScoredAsGiven) {
   EXPECT_THAT(shell("acuity ref late --frame_cnt 2 --nflx_ctc v1.0 --csv -o -").out, HasSubstr("\n0,"));
 }
 
+TEST_F(Verdicts, ClipsThatWereLinedUpByHandStartAsTheyWereTold) {
+  const auto scores = [this](const std::string& flags) {
+    return shell("acuity ref edited.mp4 -n --feature psnr --csv -o - " + flags);
+  };
+  edited("select=gte(n\\,3)*not(eq(n\\,30))");
+  EXPECT_THAT(scores("--frame_skip_ref 2"),
+              FieldsAre(0, scores("--frame_skip_ref 2 --as_is").out, HasSubstr("Wrong frames are compared")));
+  EXPECT_THAT(scores("--frame_skip_ref 3").err, HasSubstr("reference frame 27 is missing. The right frames"));
+}
+
 TEST_F(Verdicts, AResumedRunEndsAsAnUnbrokenOne) {
   faulty();
   for (const std::string align : {"auto", "warn"}) {
