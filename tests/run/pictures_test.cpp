@@ -118,7 +118,8 @@ TEST_F(Pictures, TheMatrixIsThatOfTheSamples) {
   // There and back costs two roundings, some 50 dB.
   for (const std::string tag : {"smpte170m", "unknown"}) {
     const RunResult result = score(
-        altered("sd.mp4", "-vf colormatrix=bt709:bt601,setparams=colorspace=" + tag + " -colorspace " + tag,
+        altered("sd.mp4",
+                fmt::format("-vf colormatrix=bt709:bt601,setparams=colorspace={0} -colorspace {0}", tag),
                 "source"),
         "hd.mp4");
     EXPECT_THAT(findings_in(result), ElementsAre("matrix 0:30")) << tag;
