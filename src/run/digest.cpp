@@ -1,6 +1,7 @@
 #include "run/digest.h"
 
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1  // at -Og, GCC fails on its forced inlining through pointers
 #include <xxhash.h>
 
 namespace acuity {
