@@ -1,7 +1,7 @@
 if(NOT ACUITY_HAS_CUDA AND NOT ACUITY_HAS_VULKAN)
   return()
 endif()
-acuity_add_test(import LIBRARIES acuity_libvmaf acuity_test_support)
+acuity_add_test(import SOURCES client.h LIBRARIES acuity_libvmaf acuity_test_support)
 
 if(ACUITY_HAS_CUDA)
   target_sources(import_test PRIVATE cuda_test.cpp)
