@@ -1,8 +1,9 @@
-// Brings pictures that lie on the device, packed as decoders leave them, into the engine's layout.
+// The kernels for pictures that lie on the device, packed as decoders leave them.
 #pragma once
 
 #include "engine/frame_layout.h"
 #include "gpu/device.h"
+#include "scaling/scaler.h"
 
 namespace acuity {
 
@@ -15,6 +16,24 @@ struct ImportedPlane {
 };
 
 using ImportedPicture = std::array<ImportedPlane, kMaxPlanes>;
+
+// A picture that is on the engine's device already. Without planes it stands for one that is not.
+struct ResidentPicture {
+  ImportedPicture planes;
+  std::shared_ptr<const scaling::Scaler> scaler;  // to the scored format; then the planes are plain
+  std::shared_ptr<const void> owner;              // is held while they are read
+
+  explicit operator bool() const { return planes[0].address != 0; }
+};
+
+[[nodiscard]] gpu::Launch unpack_plane(const ImportedPlane& from, const gpu::DevicePlane& to,
+                                       int sample_bytes);
+// `words` are those of the scaler, on the device.
+[[nodiscard]] gpu::Launch scale_plane(const ImportedPlane& from, const gpu::DevicePlane& to,
+                                      const scaling::PlaneScaling& scaling, Address words);
+// See engine/cell_sums_parameters.h.
+[[nodiscard]] gpu::Launch sum_cells(const gpu::DevicePlane& luma, int bits, Address bands, int rows,
+                                    Address sums);
 
 // Adds a launch for each plane of `picture` that has room in the block. Throws ErrorKind::usage if `from`
 // lacks one.

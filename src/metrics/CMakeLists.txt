@@ -19,6 +19,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   # Highway marks its NEON functions with this extension, and g++ does not mark implicit constructors to match.
   # No code uses its instructions.
   set(simd_options -march=armv8-a+crypto)
+  set(simd_options ${simd_options} PARENT_SCOPE)
 else()
   message(FATAL_ERROR "Acuity builds for x86-64 and AArch64, not for ${CMAKE_SYSTEM_PROCESSOR}")
 endif()

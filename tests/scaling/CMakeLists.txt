@@ -1,0 +1,1 @@
+acuity_add_test(scaling LIBRARIES acuity_emulated acuity_input acuity_test_support)
