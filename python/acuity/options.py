@@ -67,6 +67,8 @@ class Options(ArrayOptions, total=False):
     fail_above: str | Sequence[str] | None
     allow: str | Sequence[str] | None
     strict: bool | None
+    decode: str | None
+    decoders: int | None
     allow_protocols: str | None
 
 

@@ -94,8 +94,24 @@ std::string conversion_line(const RunDescription& run, bool of_reference) {
   return fmt::format("converted the {}: {}\n", of_reference ? "reference" : "encode", fmt::join(parts, "; "));
 }
 
+std::string decoding_line(const RunDescription& run) {
+  std::vector<std::string> parts;
+  for (const SourceInfo* input : {&run.reference, &run.distorted}) {
+    if (!input->decoding) continue;
+    const auto [kind, decoders, gave_up] = *input->decoding;
+    const bool software = kind == DecoderUse::Kind::software;
+    parts.push_back(fmt::format("the {} in {}{}{}", input == &run.reference ? "reference" : "encode",
+                                software ? "software" : "hardware",
+                                decoders > 1 ? fmt::format(" ({} decoders)", decoders) : "",
+                                !gave_up   ? ""
+                                : software ? " and then by one"
+                                           : " and then in software"));
+  }
+  return parts.empty() ? "" : fmt::format("decoded {}\n", fmt::join(parts, ", and "));
+}
+
 std::string matching_lines(const RunDescription& run) {
-  std::string text = conversion_line(run, true) + conversion_line(run, false);
+  std::string text = decoding_line(run) + conversion_line(run, true) + conversion_line(run, false);
   if (run.pairing.by_time) {
     text += fmt::format("paired by time: {} against {} fps\n", rate_text(run.distorted),
                         rate_text(run.reference));

@@ -84,8 +84,11 @@ void Engine::push(const FrameLoader& load) {
   add_frame([&](int slot) { load(host_buffers(slot)); });
 }
 
-void Engine::push_deferred(FrameLoader load) {
-  add_frame([&](int slot) { slots_[slot].loader = std::move(load); });
+void Engine::push_deferred(FrameLoader load, std::vector<ResidentPicture> resident) {
+  add_frame([&](int slot) {
+    slots_[slot].loader = std::move(load);
+    slots_[slot].resident = std::move(resident);
+  });
 }
 
 void Engine::push_imported(std::span<const ImportedPicture> pictures, gpu::Sequence* sequence) {
@@ -153,7 +156,11 @@ void Engine::end_clip(std::exception_ptr failure) {
 
 void Engine::load(i64 frame) {
   const int slot = slot_of(frame);
-  if (const FrameLoader loader = std::exchange(slots_[slot].loader, nullptr)) loader(host_buffers(slot));
+  const FrameLoader loader = std::exchange(slots_[slot].loader, nullptr);
+  if (loader) loader(host_buffers(slot));
+  if (const std::vector<ResidentPicture> resident = std::exchange(slots_[slot].resident, {});
+      !resident.empty())
+    return gpu_->gather(slot, resident, loader != nullptr);
   if (std::exchange(slots_[slot].imported, false)) {
     if (!cpu_metrics_.empty()) gpu_->wait_until_filled(slot);
     return;

@@ -29,6 +29,10 @@ class Engine final : private Pipeline::Stages {
   [[nodiscard]] const FrameLayout& layout() const { return layout_; }
   [[nodiscard]] const DeviceInfo& device() const { return device_info_; }
   [[nodiscard]] const std::vector<std::string>& metrics_on_cpu() const { return metrics_on_cpu_; }
+  // The device, if it runs all metrics, so that pictures that are there need never be on the host.
+  [[nodiscard]] std::shared_ptr<gpu::Device> sole_device() const {
+    return cpu_metrics_.empty() && has_gpu_jobs_ ? device_ : nullptr;
+  }
   // By finish(), or by a failure.
   [[nodiscard]] bool has_ended() const { return ended_; }
   [[nodiscard]] FrameRange frames_needed() const { return frames_needed_; }
@@ -43,7 +47,9 @@ class Engine final : private Pipeline::Stages {
   void set_presence(int encode, Presence presence) { presences_.at(encode) = presence; }
 
   void push(const FrameLoader& load);
-  void push_deferred(FrameLoader load);
+  // `resident` is empty, or has the reference and each encode as far as they are on the sole device. `load`
+  // fills the others, and may be empty if none of them counts.
+  void push_deferred(FrameLoader load, std::vector<ResidentPicture> resident = {});
   // Takes the reference and each encode from the device that the engine was given. They are read by a run on
   // its intake, or in `sequence`, that is submitted before this returns, so later work there may overwrite
   // them.
@@ -56,8 +62,9 @@ class Engine final : private Pipeline::Stages {
     AlignedArray<std::byte> memory;  // of a CPU run
     std::byte* block = nullptr;      // the pictures on the host; null until they are first needed
     std::vector<WritablePicture> pictures;
-    FrameLoader loader;     // still to be called
-    bool imported = false;  // already on its way to the device
+    FrameLoader loader;                     // still to be called
+    std::vector<ResidentPicture> resident;  // and to be read
+    bool imported = false;                  // already on its way to the device
     std::vector<Presence> presences;
     std::vector<u64> sums;
   };

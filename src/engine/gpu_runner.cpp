@@ -54,6 +54,41 @@ void GpuRunner::import(int slot, std::span<const ImportedPicture> pictures, gpu:
   target.filling = target.import.get();
 }
 
+void GpuRunner::gather(int slot, std::span<const ResidentPicture> pictures, bool staged) {
+  Slot& target = slots_[slot];
+  const int sample_bytes = layout_.format().sample_bytes();
+  gpu::Stage steps;
+  for (int picture = 0; picture < layout_.pictures(); ++picture) {
+    const ResidentPicture& from = pictures[picture];
+    for (int plane = 0; plane < kMaxPlanes && (from || staged); ++plane) {
+      const gpu::DevicePlane to = layout_.on_device(target.pictures->address(), picture, plane);
+      const std::size_t offset = to.address - target.pictures->address();
+      const std::size_t bytes = static_cast<std::size_t>(to.stride) * to.height * sample_bytes;
+      if (bytes == 0) continue;
+      if (!from) {
+        steps.emplace_back(gpu::Copy{{target.pictures.get(), offset}, {&staging(slot), offset}, bytes});
+      } else if (from.scaler) {
+        steps.emplace_back(
+            scale_plane(from.planes[plane], to, from.scaler->plane(plane), words_of(from.scaler)));
+      } else {
+        steps.emplace_back(unpack_plane(from.planes[plane], to, sample_bytes));
+      }
+    }
+  }
+  if (!target.gather) target.gather = device_.make_program(gpu::Queue::device_copy);
+  target.gather->record({&steps, 1});
+  target.gather->submit({});
+  target.filling = target.gather.get();
+  wait_until_filled(slot);
+}
+
+Address GpuRunner::words_of(const std::shared_ptr<const scaling::Scaler>& scaler) {
+  const std::scoped_lock lock(uploading_);
+  std::unique_ptr<gpu::Buffer>& words = scalers_[scaler];
+  if (!words) words = gpu::upload(device_, std::as_bytes(scaler->words()));
+  return words->address();
+}
+
 void GpuRunner::measure(int slot, int history, bool reported, std::span<u64> sums) {
   Slot& current = slots_[slot];
   std::optional<std::vector<Pass>>& passes = current.passes[reported ? 1 : 0];

@@ -1,7 +1,9 @@
 // Runs jobs on a device, with buffers and programs for each slot of the ring.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -27,6 +29,9 @@ class GpuRunner {
   // Starts unpacking a frame into a slot, in `sequence` or else on the device's intake; all frames must come
   // the same way. With `download` it goes on to the staging.
   void import(int slot, std::span<const ImportedPicture> pictures, gpu::Sequence* sequence, bool download);
+  // Fills a slot from pictures on the device, and with `staged` the others from its staging. It waits for
+  // that.
+  void gather(int slot, std::span<const ResidentPicture> pictures, bool staged);
   // Waits for the slot's upload or import.
   void wait_until_filled(int slot) { slots_[slot].filling->wait(); }
   // Runs all passes once the uploads of the slot and of the `history` before it are done, and writes the
@@ -46,7 +51,8 @@ class GpuRunner {
     std::unique_ptr<gpu::Buffer> host_sums;
     std::unique_ptr<gpu::Program> upload;
     std::unique_ptr<gpu::Program> import;
-    gpu::Program* filling = nullptr;                         // the upload or the import, whichever ran last
+    std::unique_ptr<gpu::Program> gather;
+    gpu::Program* filling = nullptr;                         // whichever of these ran last
     std::array<std::optional<std::vector<Pass>>, 2> passes;  // for a frame that is not, and is, reported
   };
 
@@ -55,6 +61,7 @@ class GpuRunner {
   }
   [[nodiscard]] DevicePlan make_plan(const DeviceAddresses& addresses, bool reported) const;
   std::vector<Pass> record_passes(int slot, bool reported);
+  Address words_of(const std::shared_ptr<const scaling::Scaler>& scaler);
 
   gpu::Device& device_;
   const WorkPlan& work_;
@@ -63,6 +70,8 @@ class GpuRunner {
   std::size_t zeroed_bytes_ = 0;
   std::size_t scratch_bytes_ = 0;
   std::unique_ptr<gpu::Buffer> tables_;
+  std::mutex uploading_;
+  std::map<std::shared_ptr<const scaling::Scaler>, std::unique_ptr<gpu::Buffer>> scalers_;
   std::vector<Slot> slots_;
   std::array<gpu::Stage, 2> import_stages_;  // kept to spare their allocation
 };

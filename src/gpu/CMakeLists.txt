@@ -5,7 +5,7 @@ set_source_files_properties(drivers.cpp TARGET_DIRECTORY acuity PROPERTIES COMPI
 
 # Only headers are used: the drivers are loaded at run time.
 if(ACUITY_HAS_CUDA)
-  target_sources(acuity PRIVATE cuda/api.cpp cuda/device.cpp)
+  target_sources(acuity PRIVATE cuda/api.cpp cuda/device.cpp cuda/nvdec.cpp)
   list(JOIN ACUITY_CUDA_ARCHITECTURES "," architectures)
   set_source_files_properties(cuda/device.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS
     ACUITY_CUDA_ARCHITECTURES=${architectures})

@@ -13,6 +13,8 @@
 
 namespace acuity::gpu {
 
+class VideoEngines;
+
 enum class Place {
   device,
   host,  // pinned, so that copies run beside kernels
@@ -124,6 +126,8 @@ class Device {
   [[nodiscard]] virtual std::unique_ptr<Sequence> make_sequence() { return nullptr; }
   // Nothing for a VkFormat without a plane of luma. VK_FORMAT_UNDEFINED stands for a decoder's.
   [[nodiscard]] virtual std::optional<ImageFormat> image_format(u32 /*format*/) const { return std::nullopt; }
+  // Null if it has none that Acuity can drive.
+  [[nodiscard]] virtual std::shared_ptr<VideoEngines> open_video_engines() { return nullptr; }
 
  private:
   friend class OwnerCall;

@@ -177,7 +177,7 @@ class StreamProgram final : public Program {
 };
 
 template <class Calls>
-class StreamDevice final : public Device {
+class StreamDevice : public Device {
  public:
   // `source` is what Calls opens: a device's number, or a context.
   template <class Source>
@@ -202,6 +202,9 @@ class StreamDevice final : public Device {
     const typename Calls::Scope scope(calls_);
     return std::make_unique<StreamProgram<Calls>>(calls_, queue, next_stream(queue));
   }
+
+ protected:
+  [[nodiscard]] Calls& calls() { return calls_; }
 
  private:
   Stream<Calls>& next_stream(Queue queue) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "input/source.h"
+#include "scaling/scaler.h"
 
 namespace acuity {
 
@@ -60,6 +61,13 @@ struct PictureTarget {
   bool operator==(const PictureTarget&) const = default;
 };
 
+// A conversion that kernels can do.
+struct DeviceConversion {
+  int left = 0;  // of the part that is scored
+  int top = 0;
+  std::shared_ptr<const scaling::Scaler> scaler;  // null if its samples stay as they are
+};
+
 class Converter {
  public:
   virtual ~Converter() = default;
@@ -67,6 +75,8 @@ class Converter {
   virtual void convert(const Frame& frame, const WritablePicture& picture) const = 0;
   // A decoder's own plane, where that is the converted luma already. Otherwise it has no data.
   [[nodiscard]] virtual Plane luma_in_place(const Frame& /*frame*/) const { return {}; }
+  // For a frame on the device. None if it must go through convert().
+  [[nodiscard]] virtual std::optional<DeviceConversion> on_device(const Frame& /*frame*/) const { return {}; }
 };
 
 // The target is at least as deep as the source. Throws ErrorKind::input if that needs libav, which is

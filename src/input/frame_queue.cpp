@@ -135,7 +135,8 @@ const Frame* Scout::find(std::int64_t number) {
   if (ahead >= 0 && (ahead <= near_ || frames_.is_pipe() || !frames_.info().is_decoded()))
     return frames_.find(number);
   if (!own_ || number < own_->first()) own_.emplace(frames_.reopened());
-  own_->drop_before(number);
+  constexpr int kFramesBack = 3;  // pairing looks so far ahead before it takes a picture
+  own_->drop_before(number - kFramesBack);
   return own_->find(number);
 }
 

@@ -48,6 +48,10 @@ class FrameQueue {
   // further than the others would then wait for ever.
   void read_in_turn_with(std::vector<FrameQueue*> pipes) { in_turn_ = std::move(pipes); }
 
+  void use_decoders(const std::vector<DecoderTeam>& teams, bool at_once) {
+    source_->use_decoders(teams, at_once);
+  }
+
   void throw_if_broken() const;
   // For frames, not for skipping them.
   [[nodiscard]] double seconds_waited() const { return seconds_waited_; }

@@ -192,7 +192,20 @@ void UnreadInput::require_own_pipe(const UnreadInput& other) const {
               fmt::format("two inputs come from one pipe, {}; each needs its own", other.file_->name()));
 }
 
+void UnreadInput::start_opening() {
+  opening_ = std::async(std::launch::async, [this] {
+    return open_now([this](const std::string& text) { warnings_.push_back(text); });
+  });
+}
+
 std::unique_ptr<Source> UnreadInput::open(const WarningSink& warn) {
+  if (!opening_.valid()) return open_now(warn);
+  std::unique_ptr<Source> source = opening_.get();
+  for (const std::string& text : warnings_) warn(text);
+  return source;
+}
+
+std::unique_ptr<Source> UnreadInput::open_now(const WarningSink& warn) {
   if (file_) return open_source(std::move(file_), options_, warn);
   if (images_.empty()) return open_address(location_, options_, warn);
   return require_libav(fmt::format("decoding '{}'", location_))

@@ -1,6 +1,8 @@
 // Tells the kind of an input by its content, and opens it.
 #pragma once
 
+#include <future>
+
 #include "input/address.h"
 #include "input/source.h"
 
@@ -38,16 +40,22 @@ class UnreadInput {
 
   // Whether opening the path anew gives the same frames, as a pipe or an address may not.
   [[nodiscard]] bool can_reopen() const {
-    return !images_.empty() || (file_ && file_->path() && file_->size());
+    return opening_.valid() || !images_.empty() || (file_ && file_->path() && file_->size());
   }
+  // For an input that can be reopened: does the work of open() on a thread. This must then stay in its place.
+  void start_opening();
   void require_own_pipe(const UnreadInput& other) const;
   [[nodiscard]] std::unique_ptr<Source> open(const WarningSink& warn);
 
  private:
+  [[nodiscard]] std::unique_ptr<Source> open_now(const WarningSink& warn);
+
   OpenOptions options_;
   std::string location_;  // an address or a pattern
   std::vector<std::string> images_;
   std::unique_ptr<InputFile> file_;
+  std::vector<std::string> warnings_;
+  std::future<std::unique_ptr<Source>> opening_;
 };
 
 // Why a raw file cannot hold whole frames of its format, with formats that would fit. Empty if it can.

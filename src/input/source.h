@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 
+#include "input/device_picture.h"
 #include "input/input_file.h"
 #include "input/source_info.h"
 
@@ -19,12 +20,23 @@ using WarningSink = std::function<void(const std::string&)>;
 
 // Any thread may use a frame, any number of times, while its source lives. A Converter reads both kinds.
 struct Frame {
-  PictureLoader load;                   // of raw and Y4M; throws ErrorKind::broken_input
-  RowReader luma_rows;                  // likewise
-  std::shared_ptr<const void> decoded;  // otherwise an AVFrame
-  double time = 0;                      // in seconds, rising; meaningful if the source has a rate
+  PictureLoader load;                              // of raw and Y4M; throws ErrorKind::broken_input
+  RowReader luma_rows;                             // likewise
+  std::shared_ptr<const void> decoded;             // otherwise an AVFrame
+  std::shared_ptr<const DevicePicture> on_device;  // its samples, if the AVFrame has none
+  double time = 0;                                 // in seconds, rising; meaningful if the source has a rate
 
   explicit operator bool() const { return load || decoded; }
+};
+
+using SinkMaker = std::function<std::unique_ptr<SurfaceSink>()>;
+
+// Decoders that share one input.
+struct DecoderTeam {
+  int decoders = 1;      // at most
+  int frames_ahead = 0;  // that they may hold together
+  int threads = 1;       // that software decoders share
+  SinkMaker make_sink;   // for hardware decoders
 };
 
 class Source {
@@ -47,6 +59,10 @@ class Source {
 
   // The exact length of a clip of which nothing has been read. No frames can be read afterwards.
   [[nodiscard]] virtual std::int64_t count_frames() { return skip(std::numeric_limits<std::int64_t>::max()); }
+
+  // For later frames. Each team takes over where the one before gives up, and then one software decoder. No
+  // frame depends on which it was. Unless a seek comes next, the first may start `at_once`.
+  virtual void use_decoders(const std::vector<DecoderTeam>& /*teams*/, bool /*at_once*/) {}
 
  protected:
   explicit Source(SourceInfo info) : info_(std::move(info)) {}

@@ -39,6 +39,13 @@ struct PictureSize {
   bool operator==(const PictureSize&) const = default;
 };
 
+// What has decoded an input. Its first few frames, which are inspected, come from software in any case.
+struct DecoderUse {
+  enum class Kind { software, hardware, both } kind = Kind::software;  // both if hardware gave up
+  int decoders = 1;                                                    // side by side, at most
+  bool gave_up = false;                                                // they, so that one went on alone
+};
+
 struct SourceInfo {
   std::optional<std::string> path;  // none for standard input; an address is redacted
   std::string name;                 // for messages, with its quotes
@@ -65,6 +72,7 @@ struct SourceInfo {
   // These may change while frames are read.
   std::optional<std::int64_t> bitrate;  // of the video alone, in bits per second
   std::vector<std::string> changes;     // such as "640x360 yuv420p from frame 48"
+  std::optional<DecoderUse> decoding;
 
   [[nodiscard]] bool is_decoded() const { return !codec.empty(); }
 };

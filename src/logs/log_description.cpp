@@ -52,6 +52,8 @@ static void describe(Archive& log, SourceInfo& input, std::string& fingerprint, 
   log("container", input.container);
   if (log.reading() || input.stream) log("stream", input.stream);
   log("codec", input.codec);
+  if (log.reads("decoder")) input.decoding.emplace();
+  if (input.decoding) log.choice("decoder", input.decoding->kind, {"software", "hardware", "both"});
   log("pixel_format", input.pixel_format);
   log.required()("format", input.format);
   describe(log, "frame_rate", input.rate);

@@ -7,6 +7,7 @@
 #include "input/planar_source.h"
 #include "results/findings.h"
 #include "results/run_statistics.h"
+#include "run/decoding.h"
 #include "run/identity.h"
 #include "run/models.h"
 #include "run/scoring_group.h"
@@ -22,10 +23,13 @@ class ComparisonRun {
   std::vector<RunResult> run() {
     if (const std::optional<std::int64_t> frames = ladder_.expected_frames()) {
       total_ = std::max<std::int64_t>(std::min(*frames, settings_.range.end) - settings_.range.first, 0);
-      settings_.expected_frames = *total_ * std::ssize(ladder_.rungs());
+      // A short clip would be left to the CPU.
+      if (request_.decode != Decode::hardware)
+        settings_.expected_frames = *total_ * std::ssize(ladder_.rungs());
     }
     lead_in_first_ = choose_lead_in();
     form_groups();
+    choose_decoders();
     announce();
     const auto start = std::chrono::steady_clock::now();
     const bool has_ended = push_frames();
@@ -80,6 +84,24 @@ class ComparisonRun {
         for (LadderRung* rung : rungs) rung->fail(error);
       }
     }
+  }
+
+  void choose_decoders() {
+    if (groups_.empty()) return;
+    std::shared_ptr<gpu::Device> device = groups_.front().sole_device();
+    for (const ScoringGroup& group : groups_) {
+      const std::shared_ptr<gpu::Device> own = group.sole_device();
+      if (!own || !device || own->info().backend != device->info().backend ||
+          own->info().index != device->info().index)
+        device = nullptr;
+    }
+    std::vector<FrameQueue*> inputs;
+    for (LadderRung& rung : ladder_.rungs()) {
+      if (!rung.active) continue;
+      index_among(inputs, rung.reference);
+      inputs.push_back(&*rung.frames);
+    }
+    assign_decoders(inputs, request_, device, total_);
   }
 
   void announce() {

@@ -21,10 +21,18 @@ struct ModelRequest {
   ModelSettings settings;
 };
 
+namespace gpu {
+class Device;
+}
+
+enum class Decode { automatic, hardware, software };
+
 struct ComparisonRequest {
   InputRequest reference;
   std::vector<InputRequest> encodes;
   OpenOptions open;
+  Decode decode = Decode::automatic;
+  int decoders = 0;  // for each input; 0 for as many as pay
   MatchRules matching;
   PairingRules pairing;
   // The user has lined the clips up by skipping frames. If the pictures disagree, pairs stay as given.
@@ -35,6 +43,7 @@ struct ComparisonRequest {
   // Its `range` and `subsample` count the reference's frames. Its `models`, `encodes` and `expected_frames`
   // are not read.
   Settings settings;
+  std::shared_ptr<gpu::Device> device;  // one that is open already, in place of the settings' choice
 
   StatisticsRequest statistics;
   CheckRequest checks;

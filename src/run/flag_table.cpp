@@ -112,6 +112,12 @@ std::vector<Flag> input() {
       {"frames", 0, text("FIRST:END"), kMerge | kFiles,
        "score only these frames, END excluded, exactly as the whole run would",
        [](Draft& d, Value v) { d.range = settings(d).range = parse_range(v.text); }},
+      {"decode", 0, choice("WHERE", {"auto", "hardware", "software"}), kFiles,
+       "{}: whether NVDEC decodes what it can; no score depends on it",
+       [](Draft& d, Value v) { comparison(d).decode = static_cast<Decode>(v.integer); }},
+      {"decoders", 0, integer(0, 64), kFiles,
+       "at most N side by side on each file; default 0: as many as pay",
+       [](Draft& d, Value v) { comparison(d).decoders = v.integer; }},
       {"allow_protocols", 0, list_of(text("LIST")), kFiles, "also open addresses, such as with https,tls,tcp",
        [](Draft& d, Value v) {
          if (!v.text.empty()) comparison(d).open.protocols.push_back(v.text);

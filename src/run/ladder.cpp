@@ -66,6 +66,15 @@ void Ladder::open_inputs() {
   });
   if (std::ranges::none_of(rungs_, &LadderRung::active)) return;
 
+  // Opening decodes the first picture. Pipes must be read in their order.
+  const auto is_file = [](const std::optional<UnreadInput>& input) { return !input || input->can_reopen(); };
+  if (reference.can_reopen() && std::ranges::all_of(encodes, is_file)) {
+    constexpr std::size_t kMostAtOnce = 8;
+    for (std::optional<UnreadInput>& input :
+         std::span(encodes).first(std::min(encodes.size(), kMostAtOnce))) {
+      if (input) input->start_opening();
+    }
+  }
   reference_.emplace(open_checked(reference, request_.reference, nullptr));
   std::vector<FrameQueue*> pipes;
   if (reference_->is_pipe()) pipes.push_back(&*reference_);
@@ -179,6 +188,7 @@ void Ladder::describe(LadderRung& rung, const PairingRules& rules, std::vector<O
                      .observations = std::move(observations),
                      .allowed = request_.checks.allowed,
                      .strict = request_.strict};
+  run.reference.decoding = run.distorted.decoding = std::nullopt;  // only the end of the run tells
   for (const Conversion& conversion : run.conversions) {
     if (conversion.kind != "container_crop") continue;
     run.observations.push_back(

@@ -6,6 +6,7 @@
 
 #include "results/merge.h"
 #include "run/digest.h"
+#include "run/picture_store.h"
 
 namespace acuity {
 namespace {
@@ -72,7 +73,7 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   settings.reference_colour = scored_colour(rungs_.front()->match.reference);
   settings.encodes = static_cast<int>(rungs_.size());
   engine_.emplace(
-      format, settings, [this](const FrameScores& scores) { deliver(scores); }, nullptr, options);
+      format, settings, [this](const FrameScores& scores) { deliver(scores); }, request.device, options);
   next_frame_ = frames_needed().first;
   for (const AdaptedMetric& adapted : engine_->plan().adaptations) {
     rungs_[adapted.encode]->result.description->conversions.push_back(
@@ -164,24 +165,49 @@ void ScoringGroup::push(std::int64_t frame) {
   }
   if (step->digested && std::ranges::count(step->members, Presence::paired, &Step::Member::presence) > 0)
     steps_.push_back(step);
-  run_engine(
-      [&] { engine_->push_deferred([this, step](const FrameBuffers& buffers) { load(*step, buffers); }); });
+  std::vector<ResidentPicture> resident = take_resident(*step);
+  FrameLoader loader;
+  if (step->reference || std::ranges::any_of(step->members, [](const Step::Member& member) {
+        return bool{member.partner.frame};
+      }))
+    loader = [this, step](const FrameBuffers& buffers) { load(*step, buffers); };
+  run_engine([&] { engine_->push_deferred(std::move(loader), std::move(resident)); });
   ++next_frame_;
+}
+
+// Takes the frames that can stay on the device out of the step. A digest is made on the host.
+std::vector<ResidentPicture> ScoringGroup::take_resident(Step& step) const {
+  if (step.digested) return {};
+  const auto take = [](Frame& frame, const Converter& converter) {
+    ResidentPicture picture = as_resident(frame, converter);
+    if (picture) frame = {};
+    return picture;
+  };
+  std::vector<ResidentPicture> resident(1 + rungs_.size());
+  resident[0] = take(step.reference, *rungs_.front()->reference_converter);
+  for (std::size_t i = 0; i < rungs_.size(); ++i) {
+    Step::Member& member = step.members[i];
+    resident[1 + i] = member.presence == Presence::unpaired
+                          ? resident[0]
+                          : take(member.partner.frame, *rungs_[i]->converter);
+  }
+  if (std::ranges::none_of(resident, &ResidentPicture::operator bool)) resident.clear();
+  return resident;
 }
 
 // On a worker. It lets go of each frame at once, since decoders and pipes hold memory for it.
 void ScoringGroup::load(Step& step, const FrameBuffers& buffers) const {
   const Converter& reference_converter = *rungs_.front()->reference_converter;
   const WorkPlan& plan = engine_->plan();
-  reference_converter.convert(step.reference, buffers.reference);
+  if (step.reference) reference_converter.convert(step.reference, buffers.reference);
   const std::uint64_t reference =
       step.digested ? digest_of(buffers.reference, plan.format, plan.needs.reference, step.frame) : 0;
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
     Step::Member& member = step.members[i];
     // A metric that looks back at the encode's last picture finds a flawless one.
-    if (member.presence == Presence::unpaired)
+    if (member.presence == Presence::unpaired && step.reference)
       reference_converter.convert(step.reference, buffers.distorted[i]);
-    if (member.presence != Presence::paired) continue;
+    if (!member.partner.frame) continue;
     rungs_[i]->converter->convert(member.partner.frame, buffers.distorted[i]);
     member.partner.frame = {};
     if (step.digested)

@@ -15,6 +15,7 @@ class ScoringGroup {
   ScoringGroup& operator=(const ScoringGroup&) = delete;
 
   [[nodiscard]] FrameRange frames_needed() const { return engine_->frames_needed(); }
+  [[nodiscard]] std::shared_ptr<gpu::Device> sole_device() const { return engine_->sole_device(); }
 
   // Digests the pairs that are scored, and those from `first` on that only the range leaves out.
   void take_digests(std::int64_t first);
@@ -27,6 +28,7 @@ class ScoringGroup {
  private:
   struct Step;
 
+  [[nodiscard]] std::vector<ResidentPicture> take_resident(Step& step) const;
   void load(Step& step, const FrameBuffers& buffers) const;
   void record_sums();
   [[nodiscard]] bool is_digested(std::int64_t frame) const;

@@ -5,14 +5,6 @@ namespace {
 
 class Damage : public Decoding {
  protected:
-  // Of a video packet, in the order of storage.
-  std::size_t position_of(const std::string& name, int packet) const {
-    return std::stoul(shell(fmt::format("ffprobe -v error -select_streams v -show_entries packet=pos "
-                                        "-of default=nw=1:nk=1 {} | sed -n {}p",
-                                        name, packet + 1))
-                          .out);
-  }
-
   // It fails, after no more than `sound` pictures, which are the first of `whole`.
   void expect_damage(const std::string& name, const std::vector<std::size_t>& whole, std::size_t sound) {
     for (const int threads : {1, 4}) {
@@ -47,6 +39,27 @@ TEST_F(Damage, ALostReferencePictureIsSeen) {
       expect_damage(std::to_string(lost) + name, pictures(name), lost);
     }
   }
+}
+
+// FFmpeg reports only some of these, and what it leaves of the picture differs from one run to the next.
+TEST_F(Damage, AnHevcSliceThatEndsTooSoonIsSeen) {
+  ffmpeg(fmt::format(
+      "-f lavfi -i testsrc2=s=320x192:r=30:d=0.2 {} -x265-params log-level=none:keyint=1:wpp=0:ctu=16 a.mp4",
+      kHevc));
+  const std::size_t first = position_of("a.mp4", 3);
+  const std::size_t size = position_of("a.mp4", 4) - first;
+  int seen = 0;
+  for (std::size_t at = size / 2; at < size; at += size / 80 + 1) {
+    std::string bytes = folder.read("a.mp4");
+    bytes[first + at] ^= 4;
+    folder.write("bad", bytes);
+    options.decoder_threads = 1;
+    const Reading alone = read("bad");
+    seen += alone.failure.ends_with("a part of a picture is missing") ? 1 : 0;
+    options.decoder_threads = 3;
+    EXPECT_TRUE(!alone.failure.empty() || read("bad").pictures == alone.pictures) << at;
+  }
+  EXPECT_GT(seen, 0);
 }
 
 TEST_F(Damage, AnMp4ThatEndsBeforeItsIndexDoesIsSeen) {

@@ -47,13 +47,16 @@ class Decoding : public Footage {
       for (const Plane& plane : buffer.view()) bytes.append(plane.row<char>(0), plane.stride * plane.height);
       reading.pictures.push_back(std::hash<std::string>()(bytes));
       reading.times.push_back(frame.time);
+      reading.info = source.info();
     }
   }
 
-  Reading read(const std::string& name, std::int64_t skipped = 0, Deinterlace mode = Deinterlace::off) const {
+  Reading read(const std::string& name, std::int64_t skipped = 0, Deinterlace mode = Deinterlace::off,
+               const std::vector<DecoderTeam>& teams = {}) const {
     Reading reading;
     try {
       const std::unique_ptr<Source> source = find_libav()->deinterlace(open(name), mode);
+      source->use_decoders(teams, true);
       source->skip(skipped);
       drain(*source, reading);
     } catch (const Error& error) {

@@ -81,6 +81,19 @@ std::string Footage::encode(const std::string& name, const std::string& argument
   return name;
 }
 
+std::size_t Footage::position_of(const std::string& name, int packet) const {
+  return std::stoul(shell(fmt::format("ffprobe -v error -select_streams v -show_entries packet=pos "
+                                      "-of default=nw=1:nk=1 {} | sed -n {}p",
+                                      name, packet + 1))
+                        .out);
+}
+
+void Footage::spoil(const std::string& name, int packet, const std::string& copy) const {
+  const std::size_t end = position_of(name, packet + 1);
+  const std::size_t count = (end - position_of(name, packet)) / 2;
+  folder.write(copy, folder.read(name).replace(end - count, count, count, '\0'));
+}
+
 void Footage::choose(const std::vector<std::string>& encodes, const std::string& reference) {
   request.reference.path = folder.path(reference);
   request.encodes.clear();

@@ -28,6 +28,10 @@ class Footage : public testing::Test {
   // With x264, to a middling quality unless `arguments` say otherwise. Returns `name`.
   std::string encode(const std::string& name, const std::string& arguments = "",
                      const std::string& from = "ref") const;
+  // Of a video packet, in the order of storage.
+  std::size_t position_of(const std::string& name, int packet) const;
+  // Copies an MP4 file of H.264, with the second half of one packet set to zero.
+  void spoil(const std::string& name, int packet, const std::string& copy) const;
 
   // These run `request` on files of the folder.
   void choose(const std::vector<std::string>& encodes, const std::string& reference = "ref");

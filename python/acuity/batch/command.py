@@ -49,6 +49,8 @@ def _parser() -> _Parser:
     parser.flag("--threads", metavar="N", help="of each worker (its share of the cores)")
     for name, metavar in (("subsample", "N"), ("display", "WxH"), ("score_bitdepth", "N"), ("align", "MODE")):
         parser.flag(f"--{name}", metavar=metavar, help="as for acuity")
+    parser.flag("--decode", metavar="WHERE", help="as for acuity")
+    parser.flag("--decoders", metavar="N", help="as for acuity")
     parser.flag("--allow_protocols", metavar="LIST", help="as for acuity")
     parser.flag("--sync_window", metavar="SECONDS", help="as for acuity")
     parser.flag("--deinterlace", metavar="MODE", help="as for acuity")

@@ -25,7 +25,7 @@ from acuity.options import (
 )
 
 # These choose the processor, and change no score.
-_PROCESSOR_OPTIONS = ("backend", "device", "threads", "cpumask")
+_PROCESSOR_OPTIONS = ("backend", "device", "threads", "cpumask", "decode", "decoders")
 # Leaves room for a suffix within a file name's 255 bytes.
 _LONGEST_NAME = 200
 _MOST_MISTAKES_SHOWN = 20

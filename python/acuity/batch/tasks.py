@@ -142,6 +142,8 @@ def score_range(rungs: Sequence[Rung], frames: FrameRange, batch: str = "") -> l
                     pieces[rung.name] = _to_piece(outcome)
         if rest := [rung for rung in rungs if rung.name not in pieces]:
             warning = f"scored on the CPU, since the GPU of {platform.node()} failed: {_gpu_failures[key]}"
-            outcomes = _score(rest, [*flags, *to_flags({"backend": "cpu", "device": 0}), *part])
+            outcomes = _score(
+                rest, [*flags, *to_flags({"backend": "cpu", "device": 0, "decode": "auto"}), *part]
+            )
             pieces |= {rung.name: _to_piece(o, warning) for rung, o in zip(rest, outcomes, strict=True)}
     return [pieces[rung.name] for rung in rungs]

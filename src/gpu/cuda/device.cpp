@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "acuity/error.h"
-#include "gpu/cuda/calls.h"
+#include "gpu/cuda/nvdec.h"
 #include "gpu/cuda/requirements.h"
 #include "gpu/drivers.h"
 #include "gpu/stream_device.h"
@@ -11,7 +11,11 @@ namespace acuity::gpu {
 namespace cuda {
 namespace {
 
-using CudaDevice = streams::StreamDevice<Calls>;
+class CudaDevice final : public streams::StreamDevice<Calls> {
+ public:
+  using StreamDevice::StreamDevice;
+  std::shared_ptr<VideoEngines> open_video_engines() override { return open_nvdec(calls()); }
+};
 
 std::string problem_of(CUdevice device) {
   int major = 0;

@@ -1,88 +1,28 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <condition_variable>
 #include <deque>
-#include <thread>
+#include <future>
+#include <utility>
 
 #include "acuity/error.h"
-#include "input/libav/decoder.h"
 #include "input/libav/module.h"
 #include "input/libav/packet_index.h"
+#include "input/libav/read_ahead.h"
+#include "input/libav/split_decoder.h"
 
 namespace acuity::libav {
 namespace {
 
-constexpr std::size_t kFramesAhead = 4;
 constexpr std::int64_t kShortestSeek = 16;  // fewer frames are decoded sooner than the file is opened again
-constexpr std::size_t kMostChanges = 100;   // that are listed
+constexpr std::int64_t kShortestTeamSeek = 500;  // than several decoders start again
+constexpr std::size_t kMostChanges = 100;        // that are listed
 
 Error damaged(const std::string& name, std::int64_t frames, const std::string& damage) {
   if (frames == 0)
     return {ErrorKind::broken_input, fmt::format("{} is damaged at its start: {}", name, damage)};
   return {ErrorKind::broken_input, fmt::format("{} is damaged after frame {}: {}", name, frames - 1, damage)};
 }
-
-// Runs a decoder on a thread.
-class ReadAhead {
- public:
-  struct Item {
-    Owned<AVFrame> frame;  // null at the end
-    std::string damage;
-    double bytes_per_packet = 0;
-  };
-
-  ReadAhead(std::unique_ptr<Decoder> decoder, Owned<AVFrame> first) : decoder_(std::move(decoder)) {
-    items_.push_back({std::move(first), "", decoder_->bytes_per_packet()});
-  }
-  ReadAhead(const ReadAhead&) = delete;
-  ReadAhead& operator=(const ReadAhead&) = delete;
-  ~ReadAhead() {
-    {
-      const std::scoped_lock lock(mutex_);
-      stopping_ = true;
-    }
-    changed_.notify_all();
-    decoder_->demuxer().abandon();
-    if (thread_.joinable()) thread_.join();
-  }
-
-  Item take() {
-    if (!thread_.joinable()) thread_ = std::thread(&ReadAhead::decode, this);
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !items_.empty(); });
-    if (!items_.front().frame) return {.damage = items_.front().damage};
-    Item item = std::move(items_.front());
-    items_.pop_front();
-    changed_.notify_all();
-    return item;
-  }
-
- private:
-  void decode() {
-    for (bool more = true; more;) {
-      Item item;
-      try {
-        item = {decoder_->read(), decoder_->damage(), decoder_->bytes_per_packet()};
-      } catch (const std::exception& error) {
-        item.damage = error.what();
-      }
-      more = item.frame != nullptr;
-      std::unique_lock lock(mutex_);
-      items_.push_back(std::move(item));
-      changed_.notify_all();
-      changed_.wait(lock, [this] { return stopping_ || items_.size() < kFramesAhead; });
-      if (stopping_) return;
-    }
-  }
-
-  std::unique_ptr<Decoder> decoder_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<Item> items_;
-  bool stopping_ = false;
-  std::thread thread_;
-};
 
 // Seconds from the first frame. They are counted from a fixed stamp and not added up, so that a frame has
 // the same time after a seek.
@@ -120,28 +60,38 @@ class DecodedSource final : public Source {
       : Source(describe_input(*decoder, *first, warn)),
         origin_(decoder->demuxer().origin()),
         clock_(decoder->demuxer().stream().time_base, info().rate, first->best_effort_timestamp),
+        codec_(decoder->demuxer().stream().codecpar->codec_id),
         first_pts_(first->pts),
         measures_bitrate_(!info().bitrate),
         picture_kind_(describe_picture(*first)),
         ahead_(std::make_unique<ReadAhead>(std::move(decoder), std::move(first))) {}
 
   Frame next() override {
-    ReadAhead::Item item = ahead_->take();
-    if (!item.frame) {
-      if (item.damage.empty()) return {};
-      throw damaged(info().name, position_, item.damage);
-    }
+    SplitDecoder::Item item = take();
+    Owned<AVFrame>& frame = item.picture.frame;
+    if (!frame) return {};
     if (const std::optional<Fraction> rate = info().rate; rate && measures_bitrate_) {
       changing_info().bitrate = std::llround(8 * item.bytes_per_packet * rate->value());
     }
-    note_change(*item.frame);
-    const double time = clock_.time_of(position_++, item.frame->best_effort_timestamp);
-    return {.decoded = std::shared_ptr<AVFrame>(std::move(item.frame)), .time = time};
+    note_change(*frame);
+    const double time = clock_.time_of(position_++, frame->best_effort_timestamp);
+    return {.decoded = std::shared_ptr<AVFrame>(std::move(frame)),
+            .on_device = std::move(item.picture.on_device),
+            .time = time};
+  }
+
+  // Only these codecs gain by it, and only a file can be read again where a team gives up.
+  void use_decoders(const std::vector<DecoderTeam>& teams, bool at_once) override {
+    const bool predicted =
+        codec_ == AV_CODEC_ID_H264 || codec_ == AV_CODEC_ID_HEVC || codec_ == AV_CODEC_ID_VP9;
+    if (predicted && origin_.is_seekable() && !origin_.is_sequence) teams_.assign(teams.begin(), teams.end());
+    if (at_once && !teams_.empty()) starting_ = start_team();
   }
 
   std::int64_t skip(std::int64_t count) override {
     const std::int64_t start = position_;
-    if (count >= kShortestSeek) seek_towards(start + std::min(count, INT64_MAX - start));
+    if (count >= (split_ ? kShortestTeamSeek : kShortestSeek))
+      seek_towards(start + std::min(count, INT64_MAX - start));
     const std::int64_t sought = position_ - start;
     return sought + Source::skip(count - sought);
   }
@@ -152,17 +102,74 @@ class DecodedSource final : public Source {
   }
 
  private:
-  // Starts a second decoder, which takes over only once it has given the very frame that was planned.
+  SplitDecoder::Item take() {
+    for (; !teams_.empty(); teams_.pop_front()) {
+      if (!split_) split_ = (starting_.valid() ? std::move(starting_) : start_team()).get();
+      if (!split_) continue;
+      if (std::optional<SplitDecoder::Item> item = split_->take()) {
+        if (std::exchange(ahead_, nullptr)) note_team();
+        return std::move(*item);
+      }
+      split_.reset();
+      if (!ahead_) go_on_alone();
+    }
+    ReadAhead::Item item = ahead_->take();
+    if (!item.frame && !item.damage.empty()) throw damaged(info().name, position_, item.damage);
+    return {{std::move(item.frame)}, item.bytes_per_packet};
+  }
+
+  // On a thread, since it opens the file anew, and the other inputs may do so meanwhile. The lone decoder
+  // stays until the team has given the frame that it has next.
+  std::future<std::unique_ptr<SplitDecoder>> start_team() {
+    const AVFrame* const next = ahead_->peek().frame.get();
+    Owned<AVFrame> first = next != nullptr ? own(av_frame_clone(next)) : nullptr;
+    return std::async(std::launch::async,
+                      [origin = origin_, key = key_, first = std::move(first), team = teams_.front()] {
+                        return first ? SplitDecoder::start(origin, key, *first, team) : nullptr;
+                      });
+  }
+
+  void note_team() {
+    DecoderUse& use = *changing_info().decoding;
+    if (teams_.front().make_sink) use.kind = DecoderUse::Kind::hardware;
+    use.decoders = std::max(use.decoders, split_->decoders());
+  }
+
+  void go_on_alone() {
+    DecoderUse& use = *changing_info().decoding;
+    use.gave_up = true;
+    if (teams_.front().make_sink) use.kind = DecoderUse::Kind::both;
+    std::int64_t reached = 0;
+    if (const std::optional<SeekPlan> plan = plan_seek(origin_, first_pts_, position_);
+        plan && start_alone(*plan)) {
+      reached = plan->frame;
+    } else {
+      auto decoder = std::make_unique<Decoder>(origin_);
+      Owned<AVFrame> first = decoder->read();
+      ahead_ = std::make_unique<ReadAhead>(std::move(decoder), std::move(first));
+      key_.reset();
+    }
+    while (reached < position_ && ahead_->take().frame) ++reached;
+  }
+
   void seek_towards(std::int64_t frame) {
     const std::optional<SeekPlan> plan = plan_seek(origin_, first_pts_, frame);
-    if (!plan || plan->key_frame <= position_) return;
-    auto decoder = std::make_unique<Decoder>(origin_);
-    if (!decoder->start_at(plan->key)) return;
-    Owned<AVFrame> picture = decoder->read();
-    while (picture && picture->pts < plan->pts) picture = decoder->read();
-    if (!picture || picture->pts != plan->pts) return;
-    ahead_ = std::make_unique<ReadAhead>(std::move(decoder), std::move(picture));
+    if (!plan || plan->key_frame <= position_ || !start_alone(*plan)) return;
+    split_.reset();
+    starting_ = {};
     position_ = plan->frame;
+  }
+
+  // Starts another decoder, which takes over only once it has given the very frame that was planned.
+  bool start_alone(const SeekPlan& plan) {
+    auto decoder = std::make_unique<Decoder>(origin_);
+    if (!decoder->start_at(plan.key)) return false;
+    Owned<AVFrame> picture = decoder->read();
+    while (picture && picture->pts < plan.pts) picture = decoder->read();
+    if (!picture || picture->pts != plan.pts) return false;
+    ahead_ = std::make_unique<ReadAhead>(std::move(decoder), std::move(picture));
+    key_ = plan.key;
+    return true;
   }
 
   void note_change(const AVFrame& frame) {
@@ -175,10 +182,15 @@ class DecodedSource final : public Source {
 
   Origin origin_;
   FrameClock clock_;
+  AVCodecID codec_;
   std::int64_t first_pts_;
   bool measures_bitrate_;
   std::string picture_kind_;
-  std::unique_ptr<ReadAhead> ahead_;
+  std::unique_ptr<ReadAhead> ahead_;  // null while a team works
+  std::optional<KeyPacket> key_;      // where it started, if not at the start
+  std::deque<DecoderTeam> teams_;     // the first is at work, or next
+  std::future<std::unique_ptr<SplitDecoder>> starting_;
+  std::unique_ptr<SplitDecoder> split_;
   std::int64_t position_ = 0;  // the next frame's number
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "acuity/error.h"
+#include "input/libav/hardware.h"
 #include "input/libav/pixel_formats.h"
 
 namespace acuity::libav {
@@ -21,25 +22,65 @@ bool needs_strictness(AVCodecID codec) {
          codec != AV_CODEC_ID_TIFF;
 }
 
-std::string_view bytes_of(const std::uint8_t* data, int size) {
-  return {reinterpret_cast<const char*>(data), static_cast<std::size_t>(size)};
+// HEVC's decoder takes a slice that ends too soon for whole, and leaves the rest of the picture as the memory
+// was. So the end of every 16th row is marked beforehand, clear of the deblocking of a neighbour.
+constexpr std::array<std::uint8_t, 8> kMark{0xfd, 0x02, 0x6b, 0xe1, 0x14, 0xc7, 0x38, 0xa9};
+
+template <class Action>
+void for_each_mark(const AVFrame& frame, int width, int height, Action action) {
+  const int bytes = planar_format_of(frame).sample_bytes();
+  for (int y = 3; y < height && width >= 8 && frame.hw_frames_ctx == nullptr; y += 16)
+    action(frame.data[0] + std::ptrdiff_t{y} * frame.linesize[0] + std::ptrdiff_t{width / 8 - 1} * 8 * bytes);
+}
+
+int get_marked_buffer(AVCodecContext* codec, AVFrame* frame, int flags) {
+  const int code = avcodec_default_get_buffer2(codec, frame, flags);
+  if (code >= 0)
+    for_each_mark(*frame, codec->width, codec->height,
+                  [](std::uint8_t* at) { std::ranges::copy(kMark, at); });
+  return code;
+}
+
+bool has_marks(const AVFrame& frame) {
+  bool found = false;
+  for_each_mark(frame, frame.width, frame.height, [&found](const std::uint8_t* at) {
+    found = found || std::equal(kMark.begin(), kMark.end(), at);
+  });
+  return found;
 }
 
 }  // namespace
 
-Decoder::Decoder(const Origin& origin) : demuxer_(origin) {
-  const AVCodecParameters& parameters = *demuxer_.stream().codecpar;
+std::optional<H264Numbering> numbering_of(const AVStream& stream) {
+  const AVCodecParameters& parameters = *stream.codecpar;
+  if (parameters.codec_id != AV_CODEC_ID_H264) return std::nullopt;
+  return H264Numbering({reinterpret_cast<const char*>(parameters.extradata),
+                        static_cast<std::size_t>(parameters.extradata_size)});
+}
+
+Decoder::Decoder(const Origin& origin) : demuxer_(origin), packets_(*demuxer_) {
+  open(*demuxer_, origin.options.decoder_threads, nullptr);
+}
+
+Decoder::Decoder(Demuxer& demuxer, Packets& packets, int threads, const SurfaceSink* sink)
+    : packets_(packets) {
+  open(demuxer, threads, sink);
+}
+
+void Decoder::open(Demuxer& demuxer, int threads, const SurfaceSink* sink) {
+  const AVCodecParameters& parameters = *demuxer.stream().codecpar;
   const auto refuse = [&](const std::string& reason) {
-    return Error(ErrorKind::input, fmt::format("cannot decode the {} video of {}: {}",
-                                               avcodec_get_name(parameters.codec_id), origin.name, reason));
+    return Error(ErrorKind::input,
+                 fmt::format("cannot decode the {} video of {}: {}", avcodec_get_name(parameters.codec_id),
+                             demuxer.origin().name, reason));
   };
   const AVCodec* const codec = avcodec_find_decoder(parameters.codec_id);
   if (codec == nullptr) throw refuse("this FFmpeg has no decoder for it");
   codec_ = own(avcodec_alloc_context3(codec));
   int code = avcodec_parameters_to_context(codec_.get(), &parameters);
   codec_->opaque = &messages_;
-  codec_->pkt_timebase = demuxer_.stream().time_base;
-  codec_->thread_count = std::min(origin.options.decoder_threads, kMostThreads);
+  codec_->pkt_timebase = demuxer.stream().time_base;
+  codec_->thread_count = std::min(threads, kMostThreads);
   codec_->max_pixels = std::int64_t{kMaxSide} * kMaxSide;
   // The same pictures on every processor, and cropped exactly.
   codec_->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;
@@ -48,29 +89,42 @@ Decoder::Decoder(const Origin& origin) : demuxer_(origin) {
   if (parameters.codec_id == AV_CODEC_ID_EXR &&
       av_opt_set(codec_->priv_data, "apply_trc", "iec61966_2_1", 0) < 0)
     throw refuse("this FFmpeg cannot apply the sRGB curve to its linear light");
+  if (parameters.codec_id == AV_CODEC_ID_HEVC) codec_->get_buffer2 = get_marked_buffer;
+#if LIBAVCODEC_VERSION_MAJOR < 60
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  codec_->thread_safe_callbacks = 1;  // as later releases assume
+#pragma GCC diagnostic pop
+#endif
+  if (sink != nullptr) use_hardware(*codec_, *sink);
   if (code >= 0) code = avcodec_open2(codec_.get(), codec, nullptr);
   if (code < 0) throw refuse(messages_.explain(code));
-  if (parameters.codec_id == AV_CODEC_ID_H264)
-    numbering_.emplace(bytes_of(parameters.extradata, parameters.extradata_size));
+  numbering_ = numbering_of(demuxer.stream());
+  crop_ = demuxer.crop();
   messages_.clear();  // of a header that the stream may replace
 }
 
 bool Decoder::start_at(const KeyPacket& key) {
-  // The first packet holds x264's build number, and FFmpeg decodes the streams of builds before 151
-  // otherwise.
-  if (const Owned<AVPacket> first = numbering_ ? demuxer_.read() : nullptr; first && numbering_) {
-    numbering_->read(bytes_of(first->data, first->size));
-    codec_->opaque = &lead_in_messages_;
-    avcodec_send_packet(codec_.get(), first.get());
-    avcodec_flush_buffers(codec_.get());
-  }
-  if (!demuxer_.seek(key.dts != AV_NOPTS_VALUE ? std::min(key.dts, key.pts) : key.pts)) return false;
-  while ((first_packet_ = demuxer_.read()) && first_packet_->pos <= key.position) {
-    if (first_packet_->pts != key.pts || first_packet_->pos != key.position) continue;
-    start_pts_ = key.pts;
-    return true;
-  }
-  return false;
+  if (const Owned<AVPacket> first = numbering_ ? demuxer_->read() : nullptr) read_build(*first);
+  first_packet_ = demuxer_->read_from(key);
+  start_pts_ = key.pts;
+  return first_packet_ != nullptr;
+}
+
+void Decoder::read_build(const AVPacket& first) {
+  if (!numbering_) return;
+  numbering_->read(bytes_of(first));
+  codec_->opaque = &lead_in_messages_;
+  avcodec_send_packet(codec_.get(), &first);
+  avcodec_flush_buffers(codec_.get());
+}
+
+void Decoder::restart(std::int64_t key_pts) {
+  avcodec_flush_buffers(codec_.get());
+  start_pts_ = key_pts;
+  first_key_pts_.reset();
+  draining_ = false;
+  has_output_ = false;
 }
 
 Owned<AVFrame> Decoder::read() {
@@ -86,17 +140,19 @@ Owned<AVFrame> Decoder::read() {
     if (code == AVERROR(EAGAIN) && !draining_) {
       send_packet();
     } else if (code == AVERROR_EOF) {
-      damage_ = demuxer_.damage();
+      damage_ = packets_.damage();
       break;
     } else if (code < 0) {
       fail(code);
     } else if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
       damage_ = "the decoder found errors in a picture";
-    } else if (draining_ && !demuxer_.damage().empty() && frame->best_effort_timestamp > last_dts_) {
-      damage_ = demuxer_.damage();  // frames that are shown before this one may be lost
+    } else if (codec_->get_buffer2 == get_marked_buffer && has_marks(*frame)) {
+      damage_ = "a part of a picture is missing";
+    } else if (draining_ && !packets_.damage().empty() && frame->best_effort_timestamp > last_dts_) {
+      damage_ = packets_.damage();  // frames that are shown before this one may be lost
     } else {
       has_output_ = true;
-      cropped_ = demuxer_.crop().apply(*frame);
+      cropped_ = crop_.apply(*frame);
       return frame;
     }
   }
@@ -143,17 +199,17 @@ Messages& Decoder::listener_for(const AVPacket& packet, bool idr) {
 }
 
 void Decoder::send_packet() {
-  const Owned<AVPacket> packet = first_packet_ ? std::move(first_packet_) : demuxer_.read();
+  const Owned<AVPacket> packet = first_packet_ ? std::move(first_packet_) : packets_.read();
   draining_ = !packet;
   if (packet) {
-    if (packets_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0) started_badly_ = true;
-    const auto [idr, lost_reference] =
-        numbering_ ? numbering_->read(bytes_of(packet->data, packet->size)) : H264Numbering::Findings{};
-    Messages& listener = listener_for(*packet, idr);
-    if (lost_reference) listener.add_lost_reference();
+    if (packets_read_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0) started_badly_ = true;
+    const H264Numbering::Findings found =
+        numbering_ ? numbering_->read(bytes_of(*packet)) : H264Numbering::Findings{};
+    Messages& listener = listener_for(*packet, found.idr);
+    if (found.lost_reference) listener.add_lost_reference();
     codec_->opaque = &listener;
     last_dts_ = packet->dts;
-    ++packets_;
+    ++packets_read_;
     packet_bytes_ += packet->size;
   }
   if (const int code = avcodec_send_packet(codec_.get(), packet.get()); code < 0 && code != AVERROR_EOF)
@@ -168,7 +224,7 @@ void Decoder::fail(int code) {
 }
 
 double Decoder::bytes_per_packet() const {
-  return static_cast<double>(packet_bytes_) / static_cast<double>(std::max<std::int64_t>(packets_, 1));
+  return static_cast<double>(packet_bytes_) / static_cast<double>(std::max<std::int64_t>(packets_read_, 1));
 }
 
 }  // namespace acuity::libav

@@ -6,22 +6,29 @@
 
 namespace acuity::libav {
 
-// A key frame's packet.
-struct KeyPacket {
-  std::int64_t pts = 0;
-  std::int64_t dts = 0;
-  std::int64_t position = 0;  // in the file
-};
-
 class Decoder {
  public:
-  // Throws ErrorKind::input.
+  // Both throw ErrorKind::input.
   explicit Decoder(const Origin& origin);
+  // Of a part of the demuxer's stream, which only this call looks at. With a sink, in hardware.
+  Decoder(Demuxer& demuxer, Packets& packets, int threads, const SurfaceSink* sink);
 
-  [[nodiscard]] Demuxer& demuxer() { return demuxer_; }
-
-  // Before the first read(). False if the demuxer does not lead to that very packet.
+  // Of a decoder that has its own.
+  [[nodiscard]] Demuxer& demuxer() { return *demuxer_; }
+  // Likewise, before the first read(). False if the demuxer does not lead to that very packet.
   [[nodiscard]] bool start_at(const KeyPacket& key);
+
+  // The stream's first packet holds x264's build number, and FFmpeg decodes the streams of builds before 151
+  // otherwise.
+  void read_build(const AVPacket& first);
+  // The next packet is the key frame of this time. All that came before is forgotten.
+  void restart(std::int64_t key_pts);
+  // Whether the pictures so far have film grain, which only software adds, and in a way that depends on where
+  // it started.
+  [[nodiscard]] bool has_film_grain() const {
+    return (codec_->properties & FF_CODEC_PROPERTY_FILM_GRAIN) != 0;
+  }
+  [[nodiscard]] bool is_lossless() const { return (codec_->properties & FF_CODEC_PROPERTY_LOSSLESS) != 0; }
 
   // Null at the end of the stream, and where it is damaged.
   [[nodiscard]] Owned<AVFrame> read();
@@ -36,6 +43,7 @@ class Decoder {
   [[nodiscard]] double bytes_per_packet() const;
 
  private:
+  void open(Demuxer& demuxer, int threads, const SurfaceSink* sink);
   void send_packet();
   void fail(int code);
   [[nodiscard]] Messages& listener_for(const AVPacket& packet, bool idr);
@@ -43,7 +51,9 @@ class Decoder {
   void forget_lead_in(const AVFrame& first);
   [[nodiscard]] std::string reported_damage() const;
 
-  Demuxer demuxer_;
+  std::optional<Demuxer> demuxer_;
+  Packets& packets_;
+  ContainerCrop crop_;
   // Each packet's messages go to one of these, on whichever thread it is decoded.
   Messages messages_;
   Messages first_key_messages_;  // where earlier pictures may be missing
@@ -51,11 +61,11 @@ class Decoder {
   Owned<AVCodecContext> codec_;
   std::optional<H264Numbering> numbering_;
   Owned<AVPacket> first_packet_;
-  std::optional<std::int64_t> start_pts_;  // of the key frame that start_at() found
+  std::optional<std::int64_t> start_pts_;  // of the key frame, if it is not the stream's first
   std::optional<std::int64_t> first_key_pts_;
   int leading_packets_ = 0;  // that may still follow the first key frame, and be shown before it
   std::int64_t last_dts_ = AV_NOPTS_VALUE;
-  std::int64_t packets_ = 0;
+  std::int64_t packets_read_ = 0;
   std::int64_t packet_bytes_ = 0;
   bool draining_ = false;
   bool has_output_ = false;
@@ -63,6 +73,12 @@ class Decoder {
   bool cropped_ = false;
   std::string damage_;
 };
+
+// None unless the stream is H.264.
+[[nodiscard]] std::optional<H264Numbering> numbering_of(const AVStream& stream);
+[[nodiscard]] inline std::string_view bytes_of(const AVPacket& packet) {
+  return {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)};
+}
 
 // From the container and the first picture. Throws ErrorKind::input for pictures that are too large.
 [[nodiscard]] SourceInfo describe_input(Decoder& decoder, const AVFrame& first, const WarningSink& warn);

@@ -4,6 +4,7 @@
 
 #include "acuity/error.h"
 #include "core/os/module.h"
+#include "input/libav/hardware.h"
 #include "input/libav/messages.h"
 #include "input/libav/module.h"
 #include "input/libav/pixel_formats.h"
@@ -205,7 +206,8 @@ class DeinterlacedSource final : public Source {
     ended_ = !frame;
     if (ended_) return nullptr;
     Owned<AVFrame> picture =
-        frame.decoded ? own(av_frame_clone(static_cast<const AVFrame*>(frame.decoded.get()))) : load(frame);
+        frame.decoded ? on_host(*static_cast<const AVFrame*>(frame.decoded.get()), frame.on_device.get())
+                      : load(frame);
     if (has_full_range(*picture)) picture->color_range = AVCOL_RANGE_JPEG;
     picture->format = plain_pixel_format(*picture);
     if (field_order_of(*picture) == FieldOrder::progressive) {

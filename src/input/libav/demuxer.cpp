@@ -180,6 +180,14 @@ bool Demuxer::seek(std::int64_t timestamp) {
   return av_seek_frame(context_.get(), stream().index, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
+Owned<AVPacket> Demuxer::read_from(const KeyPacket& key) {
+  if (!seek(key.dts != AV_NOPTS_VALUE ? std::min(key.dts, key.pts) : key.pts)) return nullptr;
+  for (Owned<AVPacket> packet; (packet = read()) && packet->pos <= key.position;) {
+    if (packet->pts == key.pts && packet->pos == key.position) return packet;
+  }
+  return nullptr;
+}
+
 void Demuxer::abandon() {
   abandoned_ = true;
   if (origin_.file) origin_.file->abandon();

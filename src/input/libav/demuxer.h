@@ -8,7 +8,24 @@
 
 namespace acuity::libav {
 
-class Demuxer {
+// A key frame's packet.
+struct KeyPacket {
+  std::int64_t pts = 0;
+  std::int64_t dts = 0;
+  std::int64_t position = 0;  // in the file
+};
+
+// What a decoder reads.
+class Packets {
+ public:
+  virtual ~Packets() = default;
+  // Null at the end of the stream, and where it is damaged.
+  [[nodiscard]] virtual Owned<AVPacket> read() = 0;
+  // Why read() gave null. Empty at the proper end.
+  [[nodiscard]] virtual std::string damage() const { return {}; }
+};
+
+class Demuxer final : public Packets {
  public:
   // Throws ErrorKind::input.
   explicit Demuxer(Origin origin);
@@ -22,12 +39,12 @@ class Demuxer {
   [[nodiscard]] const ContainerCrop& crop() const { return crop_; }
   [[nodiscard]] bool is_transport_stream() const;
 
-  // Null at the end of the stream, and where it is damaged.
-  [[nodiscard]] Owned<AVPacket> read();
-  // Why read() gave null. Empty at the proper end.
-  [[nodiscard]] const std::string& damage() const { return damage_; }
+  [[nodiscard]] Owned<AVPacket> read() override;
+  [[nodiscard]] std::string damage() const override { return damage_; }
   // To a key frame at or before this time, if the container is precise. False if it cannot seek.
   bool seek(std::int64_t timestamp);
+  // Seeks, and gives that very packet or null.
+  [[nodiscard]] Owned<AVPacket> read_from(const KeyPacket& key);
 
   // From any thread: makes a read that waits fail.
   void abandon();

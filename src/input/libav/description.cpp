@@ -121,6 +121,7 @@ SourceInfo describe_input(Decoder& decoder, const AVFrame& first, const WarningS
                   .sample_aspect = Fraction::of(aspect.num, aspect.den),
                   .rate = origin.is_sequence ? std::nullopt : rate_of(context, stream, first),
                   .bytes = origin.file ? origin.file->size() : std::nullopt};
+  info.decoding.emplace();
   info.expected_frames =
       origin.is_sequence ? std::ssize(origin.parts) : estimate_frames(context, stream, info.rate);
   // Other containers may only repeat the encoder's limit.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 namespace acuity::libav {
 namespace {
@@ -74,6 +75,7 @@ std::string_view take_sized_unit(std::string_view& bytes, std::size_t length_byt
 H264Numbering::H264Numbering(std::string_view header) {
   if (header.size() < 6 || header[0] != 1) {
     read(header);
+    in_header_ = false;
     return;
   }
   // An avcC record: five bytes, then the sequence and the picture parameter sets, each kind after its count.
@@ -85,27 +87,40 @@ H264Numbering::H264Numbering(std::string_view header) {
     int count = header[0] & mask;
     for (header.remove_prefix(1); count > 0; --count) read_unit(take_sized_unit(header, 2), ignored);
   }
+  in_header_ = false;
 }
 
 H264Numbering::Findings H264Numbering::read(std::string_view packet) {
   Findings findings;
-  if (length_bytes_ > 0) {
-    while (!packet.empty()) read_unit(take_sized_unit(packet, length_bytes_), findings);
-    return findings;
-  }
+  while (length_bytes_ > 0 && !packet.empty()) read_unit(take_sized_unit(packet, length_bytes_), findings);
   // The last byte of a start code is rare, and so the quickest to look for.
   for (std::size_t at = 2; (at = packet.find('\1', at)) != std::string_view::npos; ++at) {
     if (packet.substr(at - 2).starts_with(kStartCode)) read_unit(packet.substr(at + 1), findings);
   }
+  findings.has_changed = has_changed_;
   return findings;
 }
 
+// Behind a start code, `unit` reaches to the end of its packet.
+void H264Numbering::note_setup(std::string_view unit, bool is_user_data) {
+  if (length_bytes_ == 0) unit = unit.substr(0, unit.find(kStartCode));
+  unit = unit.substr(0, unit.find_last_not_of('\0') + 1);
+  if (std::ranges::count(setup_, unit) > 0) return;
+  if (is_user_data ? !std::exchange(has_user_data_, true) : in_header_) {
+    setup_.emplace_back(unit);
+  } else {
+    has_changed_ = true;
+  }
+}
+
 void H264Numbering::read_unit(std::string_view unit, Findings& findings) {
-  enum : unsigned { slice = 1, idr_slice = 5, sequence_set = 7, picture_set = 8 };
+  enum : unsigned { slice = 1, idr_slice = 5, sei = 6, sequence_set = 7, picture_set = 8 };
   if (unit.empty()) return;
   const unsigned type = unit[0] & 0x1f;
   const bool reference = (unit[0] & 0x60) != 0;
   PayloadBits bits(unit.substr(1));
+  const bool is_user_data = type == sei && unit.substr(1).starts_with('\5');  // such as x264's build number
+  if (is_user_data || type == sequence_set || type == picture_set) note_setup(unit, is_user_data);
   if (type == sequence_set) {
     read_sequence(unit.substr(1));
   } else if (type == picture_set) {

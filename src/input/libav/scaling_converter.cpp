@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "acuity/error.h"
 #include "core/colour_matrix.h"
+#include "input/libav/hardware.h"
 #include "input/libav/module.h"
 #include "input/libav/pixel_formats.h"
 #include "input/picture_buffer.h"
@@ -124,6 +126,7 @@ struct Workshop {
   Scaler to_planar;
   Canvas upright;
   Scaler to_target;
+  Canvas scaled;
 };
 
 class ScalingConverter final : public Converter {
@@ -143,6 +146,8 @@ class ScalingConverter final : public Converter {
   void convert(const Frame& frame, const WritablePicture& picture) const override {
     std::unique_ptr<Workshop> workshop = take_workshop();
     const AVFrame* current = static_cast<const AVFrame*>(frame.decoded.get());
+    const Owned<AVFrame> downloaded = frame.on_device ? on_host(*current, frame.on_device.get()) : nullptr;
+    if (downloaded) current = downloaded.get();
     if (current == nullptr) {
       current = &workshop->loaded.shaped(shape_of(stored_, target_.reading.colour.is_full_range()));
       frame.load(planes_of(*current));
@@ -154,13 +159,7 @@ class ScalingConverter final : public Converter {
     }
     const Owned<AVFrame> part = target_.reading.crop ? cropped(*current, *target_.reading.crop) : nullptr;
     if (part) current = part.get();
-    if (shape_of(*current) != target_shape_)
-      current = &workshop->to_target.scale(*current, target_shape_, target_);
-    if (matrix_change_) {
-      change_matrix(*matrix_change_, target_.format, view_of(*current), picture);
-    } else {
-      copy_planes(view_of(*current), picture, target_.format.sample_bytes());
-    }
+    finish(*current, picture, *workshop);
     const std::scoped_lock lock(mutex_);
     idle_.push_back(std::move(workshop));
   }
@@ -169,11 +168,60 @@ class ScalingConverter final : public Converter {
     const auto* const decoded = static_cast<const AVFrame*>(frame.decoded.get());
     const bool as_stored =
         !overrules_range_ && orientation_ == Orientation{} && !target_.reading.crop && !matrix_change_;
-    return decoded != nullptr && as_stored && shape_of(*decoded) == target_shape_ ? view_of(*decoded)[0]
-                                                                                  : Plane{};
+    return decoded != nullptr && !frame.on_device && as_stored && shape_of(*decoded) == target_shape_
+               ? view_of(*decoded)[0]
+               : Plane{};
+  }
+
+  [[nodiscard]] std::optional<DeviceConversion> on_device(const Frame& frame) const override {
+    Shape shape = shape_of(*static_cast<const AVFrame*>(frame.decoded.get()));
+    // Hardware gives up where the size changes, but may take over after such a change.
+    if (orientation_ != Orientation{} || matrix_change_ ||
+        area_of(upright_) != Area{0, 0, shape.width, shape.height})
+      return std::nullopt;
+    const Area area = target_.reading.crop.value_or(area_of(upright_));
+    if (overrules_range_) shape.full_range = target_.reading.colour.is_full_range();
+    shape.width = area.width;
+    shape.height = area.height;
+    if (shape == target_shape_) return DeviceConversion{area.left, area.top};
+    std::shared_ptr<const scaling::Scaler> scaler = own_scaler(shape);
+    return scaler ? std::optional(DeviceConversion{area.left, area.top, std::move(scaler)}) : std::nullopt;
   }
 
  private:
+  // The size, layout, depth and range, and then the matrix.
+  void finish(const AVFrame& from, const WritablePicture& picture, Workshop& workshop) const {
+    const AVFrame* scaled = &from;
+    if (const Shape shape = shape_of(from); shape != target_shape_) {
+      const std::shared_ptr<const scaling::Scaler> scaler = own_scaler(shape);
+      if (scaler && !matrix_change_) return scaler->scale(view_of(from), picture, level_);
+      scaled = scaler ? &workshop.scaled.shaped(target_shape_)
+                      : &workshop.to_target.scale(from, target_shape_, target_);
+      if (scaler) scaler->scale(view_of(from), planes_of(*scaled), level_);
+    }
+    if (matrix_change_) {
+      change_matrix(*matrix_change_, target_.format, view_of(*scaled), picture);
+    } else {
+      copy_planes(view_of(*scaled), picture, target_.format.sample_bytes());
+    }
+  }
+
+  // Null for what is left to libswscale.
+  [[nodiscard]] std::shared_ptr<const scaling::Scaler> own_scaler(const Shape& from) const {
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(scaler_input_, from) == from) return scaler_;
+    AVFrame described{};
+    described.width = from.width;
+    described.height = from.height;
+    described.format = from.pixels;
+    const Format format = planar_format_of(described);
+    scaler_ = pixel_format_of(format) != from.pixels
+                  ? nullptr
+                  : scaling::Scaler::make({format, from.full_range},
+                                          {target_.format, target_shape_.full_range}, target_.scaler);
+    return scaler_;
+  }
+
   [[nodiscard]] Owned<AVFrame> with_stated_range(const AVFrame& frame) const {
     Owned<AVFrame> copy = own(av_frame_clone(&frame));
     copy->format = plain_pixel_format(frame);
@@ -236,7 +284,10 @@ class ScalingConverter final : public Converter {
   PictureTarget target_;
   std::optional<MatrixChange> matrix_change_;
   Shape target_shape_;
+  SimdLevel level_ = choose_simd_level(0);
   mutable std::mutex mutex_;
+  mutable Shape scaler_input_;
+  mutable std::shared_ptr<const scaling::Scaler> scaler_;
   mutable std::vector<std::unique_ptr<Workshop>> idle_;
 };
 

@@ -13,37 +13,25 @@ constexpr double kLeastSpread = 4;  // keeps the noise of a flat picture from be
 constexpr double kRoundingLevels = 0.2;  // differences of means that any encode may have
 constexpr double kErasedLevels = 2;      // what a flat frame may have lost besides
 
-// Adds up the rows from `top` to `bottom`, whose outer ones count in sixteenths. Returns the sum of the
-// weights.
 template <class Sample>
-int add_band(const Plane& rows, int left, double top, double bottom, std::vector<std::uint32_t>& columns) {
-  int total = 0;
+void add_band(const Plane& rows, int left, const Bands::Band& band, std::vector<std::uint32_t>& columns) {
   std::ranges::fill(columns, 0);
   for (int y = 0; y < rows.height; ++y) {
-    const auto weight = static_cast<std::uint16_t>(
-        std::max(std::lround(16 * (std::min(bottom, y + 1.0) - std::max<double>(top, y))), 1L));
+    const auto weight = static_cast<std::uint16_t>(band.weight(y));
     const Sample* const samples = rows.row<Sample>(y) + left;
     for (std::size_t x = 0; x < columns.size(); ++x) columns[x] += std::uint32_t{weight} * samples[x];
-    total += weight;
   }
-  return total;
 }
 
 // Cells share the columns on their borders by area.
-void cell_means(const std::vector<std::uint32_t>& columns, double scale, double* means) {
-  const auto width = static_cast<int>(columns.size());
+void cell_means(const CellSum* cells, int width, double scale, double* means) {
   const auto part_before = [&](int border) {
     const int rest = border * width % Signature::kColumns;
-    return rest == 0 ? 0
-                     : static_cast<double>(columns[border * width / Signature::kColumns]) * rest /
-                           Signature::kColumns;
+    return rest == 0 ? 0 : static_cast<double>(cells[border].first_column) * rest / Signature::kColumns;
   };
   for (int cell = 0; cell < Signature::kColumns; ++cell) {
-    const std::uint64_t whole =
-        std::accumulate(columns.begin() + cell * width / Signature::kColumns,
-                        columns.begin() + (cell + 1) * width / Signature::kColumns, std::uint64_t{0});
-    means[cell] = (static_cast<double>(whole) - part_before(cell) + part_before(cell + 1)) * scale *
-                  Signature::kColumns / width;
+    means[cell] = (static_cast<double>(cells[cell].whole) - part_before(cell) + part_before(cell + 1)) *
+                  scale * Signature::kColumns / width;
   }
 }
 
@@ -64,22 +52,50 @@ float distance(const CoarseSignature& a, const CoarseSignature& b) { return mean
 
 double band_for(int height) { return std::min(4.0 * Signature::kRows / height, 1.0); }
 
-Signature make_signature(const RowReader& rows, const Format& format, const Area& area, double band) {
-  const double cell_height = static_cast<double>(area.height) / Signature::kRows;
-  const auto scratch = std::make_unique_for_overwrite<std::byte[]>(
-      static_cast<std::size_t>(cell_height * band + 3) * format.width * format.sample_bytes());
-  std::vector<std::uint32_t> columns(area.width);
-  std::array<double, Signature::kCells> means;
-  for (int row = 0; row < Signature::kRows; ++row) {
-    const double top = (row + 0.5 - band / 2) * cell_height;
-    const double bottom = top + band * cell_height;
+Bands bands_of(const Area& area, double share) {
+  const double cell_height = static_cast<double>(area.height) / Bands::kRows;
+  Bands bands{area.left, area.width};
+  for (int row = 0; row < Bands::kRows; ++row) {
+    const double top = (row + 0.5 - share / 2) * cell_height;
+    const double bottom = top + share * cell_height;
     const int first = static_cast<int>(top);
     const int count = std::clamp(static_cast<int>(std::ceil(bottom - 0.01)), first + 1, area.height) - first;
-    const Plane plane = rows(area.top + first, count, scratch.get());
-    const int weight =
-        (format.bits == 8 ? add_band<std::uint8_t> : add_band<std::uint16_t>)(plane, area.left, top - first,
-                                                                              bottom - first, columns);
-    cell_means(columns, 1.0 / (weight << (format.bits - 8)), &means[row * Signature::kColumns]);
+    const auto sixteenths = [&](int y) {
+      const double covered = std::min(bottom - first, y + 1.0) - std::max<double>(top - first, y);
+      return static_cast<int>(std::max(std::lround(16 * covered), 1L));
+    };
+    bands.rows[row] = {area.top + first, count, sixteenths(0), sixteenths(count - 1)};
+  }
+  return bands;
+}
+
+CellSums sum_cells(const RowReader& rows, const Format& format, const Bands& bands) {
+  const std::size_t most_rows = std::ranges::max(bands.rows, {}, &Bands::Band::count).count;
+  const auto scratch =
+      std::make_unique_for_overwrite<std::byte[]>(most_rows * format.width * format.sample_bytes());
+  std::vector<std::uint32_t> columns(bands.width);
+  CellSums sums;
+  auto* sum = sums.data();
+  for (const Bands::Band& band : bands.rows) {
+    (format.bits == 8
+         ? add_band<std::uint8_t>
+         : add_band<std::uint16_t>)(rows(band.first, band.count, scratch.get()), bands.left, band, columns);
+    for (int cell = 0; cell < Bands::kColumns; ++cell) {
+      const auto first = columns.begin() + cell * bands.width / Bands::kColumns;
+      const auto end = columns.begin() + (cell + 1) * bands.width / Bands::kColumns;
+      *sum++ = {std::accumulate(first, end, std::uint64_t{0}), *first};
+    }
+  }
+  return sums;
+}
+
+Signature make_signature(const CellSums& sums, const Bands& bands, int bits) {
+  std::array<double, Signature::kCells> means;
+  for (int row = 0; row < Signature::kRows; ++row) {
+    int weight = 0;
+    for (int y = 0; y < bands.rows[row].count; ++y) weight += bands.rows[row].weight(y);
+    cell_means(&sums[row * Signature::kColumns], bands.width, 1.0 / (weight << (bits - 8)),
+               &means[row * Signature::kColumns]);
   }
   const double mean = std::accumulate(means.begin(), means.end(), 0.0) / Signature::kCells;
   double squares = 0;

@@ -23,7 +23,7 @@ struct BasicSignature {
   double time = 0;      // the frame's
 };
 
-using Signature = BasicSignature<64, 36>;
+using Signature = BasicSignature<Bands::kColumns, Bands::kRows>;
 using CoarseSignature = BasicSignature<32, 18>;  // for searching many frames
 
 // The mean squared difference of the cells, in units of a picture's variance. For pictures with contrast it
@@ -36,12 +36,14 @@ inline constexpr float kUnlike = 0.3F;
 // Not even a very poor likeness. A flat picture is about 1 from any other.
 inline constexpr float kForeign = 0.8F;
 
-// Of `area`, from a band in the middle of each row of cells that takes the share `band` of its height. Two
-// pictures of any sizes then have the same parts read.
-[[nodiscard]] Signature make_signature(const RowReader& rows, const Format& format, const Area& area,
-                                       double band);
+// A band in the middle of each row of cells of `area`, which takes that `share` of its height. Two pictures
+// of any sizes then have the same parts read.
+[[nodiscard]] Bands bands_of(const Area& area, double share);
 // The share that gives a picture so high about four rows in each band.
 [[nodiscard]] double band_for(int height);
+
+[[nodiscard]] CellSums sum_cells(const RowReader& rows, const Format& format, const Bands& bands);
+[[nodiscard]] Signature make_signature(const CellSums& sums, const Bands& bands, int bits);
 
 [[nodiscard]] CoarseSignature coarsen(const Signature& signature);
 

@@ -20,8 +20,7 @@ Track::Track(FrameQueue& frames, const Reading& reading, double band, int near)
       scout_(frames, near),
       whole_(whole_picture(frames.info(), reading)),
       converter_(make_converter(frames.info(), whole_)),
-      area_(reading.crop.value_or(area_of(whole_.format))),
-      band_(band) {}
+      bands_(bands_of(reading.crop.value_or(area_of(whole_.format)), band)) {}
 
 const Signature* Track::at(std::int64_t number) {
   if (const auto known = known_.find(number); known != known_.end()) return &known->second;
@@ -44,6 +43,15 @@ std::optional<PictureBuffer> Track::picture(std::int64_t number) {
 }
 
 Signature Track::sign(const Frame& frame) {
+  Signature signature = make_signature(sums_of(frame), bands_, whole_.format.bits);
+  signature.time = frame.time;
+  return signature;
+}
+
+CellSums Track::sums_of(const Frame& frame) {
+  const std::optional<DeviceConversion> conversion =
+      frame.on_device ? converter_->on_device(frame) : std::nullopt;
+  if (conversion && !conversion->scaler) return frame.on_device->sum_cells(bands_);
   RowReader rows = whole_.reading.orientation == Orientation{} ? frame.luma_rows : nullptr;
   if (!rows) {
     Plane luma = converter_->luma_in_place(frame);
@@ -54,9 +62,7 @@ Signature Track::sign(const Frame& frame) {
     }
     rows = rows_of_plane(luma);
   }
-  Signature signature = make_signature(rows, whole_.format, area_, band_);
-  signature.time = frame.time;
-  return signature;
+  return sum_cells(rows, whole_.format, bands_);
 }
 
 }  // namespace acuity

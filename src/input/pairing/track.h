@@ -11,7 +11,7 @@ namespace acuity {
 
 class Track {
  public:
-  // `band` is as for make_signature(), and `near` as for Scout.
+  // `band` is the share of bands_of(), and `near` as for Scout.
   Track(FrameQueue& frames, const Reading& reading, double band, int near);
 
   [[nodiscard]] const FrameQueue& frames() const { return frames_; }
@@ -28,13 +28,13 @@ class Track {
 
  private:
   [[nodiscard]] Signature sign(const Frame& frame);
+  [[nodiscard]] CellSums sums_of(const Frame& frame);
 
   FrameQueue& frames_;
   Scout scout_;
   PictureTarget whole_;
   std::unique_ptr<Converter> converter_;
-  Area area_;
-  double band_;
+  Bands bands_;
   std::optional<PictureBuffer> scratch_;
   std::map<std::int64_t, Signature> known_;
 };

@@ -121,7 +121,7 @@ std::vector<PicturePair> Trial::sample(const Sampling& sampling) {
   constexpr float kMovingLevels = 8;
   Aligner aligner(timeline(), 0);
   aligner.start_at(opening_.pair);
-  std::vector<Pair> chosen;
+  std::vector<PicturePair> chosen;
   std::optional<Pair> fallback;
   std::optional<Proposal> given = timeline().starting_at(opening_.pair);
   for (std::int64_t index = 0, due = 0; index < kMostPairs && chosen.size() < sampling.count; ++index) {
@@ -145,11 +145,10 @@ std::vector<PicturePair> Trial::sample(const Sampling& sampling) {
     if (reference->level > kDimLevel ||
         (later != nullptr && distance(*reference, *later) < kMovingLevels * reference->level))
       continue;
-    chosen.push_back(*pair);
+    std::ranges::move(pictures_of({&*pair, 1}), std::back_inserter(chosen));
     due = index + sampling.spacing;
   }
-  if (chosen.empty() && fallback) chosen.push_back(*fallback);
-  return pictures_of(chosen);
+  return chosen.empty() && fallback ? pictures_of({&*fallback, 1}) : std::move(chosen);
 }
 
 std::vector<PicturePair> Trial::pictures_of(std::span<const Pair> pairs) {

@@ -1,0 +1,15 @@
+// Decides how each compressed input of a run is decoded, once the device is known.
+#pragma once
+
+#include "gpu/device.h"
+#include "input/frame_queue.h"
+#include "run/comparison.h"
+
+namespace acuity {
+
+// `device` is the one that scores all of them, if any does, and `frames` an estimate of how many will be
+// read. Throws ErrorKind::device if the request asks for hardware where there is none.
+void assign_decoders(std::span<FrameQueue* const> inputs, const ComparisonRequest& request,
+                     const std::shared_ptr<gpu::Device>& device, std::optional<std::int64_t> frames);
+
+}  // namespace acuity
