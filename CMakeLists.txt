@@ -32,6 +32,7 @@ target_link_libraries(acuity PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 add_subdirectory(src/core)
 add_subdirectory(src/gpu)
 add_subdirectory(src/metrics)
+add_subdirectory(src/hdr)
 add_subdirectory(src/model)
 add_subdirectory(src/engine)
 
