@@ -3,7 +3,11 @@ include(GatherModels)
 
 set(ACUITY_MODEL_DIR "" CACHE PATH "A folder with model files, searched before the one in the environment")
 
-set(model_url "https://raw.githubusercontent.com/Netflix/vmaf/v3.2.0/model")
+set(ACUITY_MODEL_TAG v3.2.0)
+# No tag has the HDR models.
+set(ACUITY_HDR_MODEL_COMMIT 74f930d17de8c58e7c2ce55e2b897b0030ebd8ef)
+
+set(model_url "https://raw.githubusercontent.com/Netflix/vmaf/${ACUITY_MODEL_TAG}/model")
 if(DEFINED ENV{ACUITY_MODEL_URL})
   set(model_url "$ENV{ACUITY_MODEL_URL}")
 endif()
@@ -38,7 +42,16 @@ function(acuity_embed_models table source)
   list(TRANSFORM rows REPLACE "${row_pattern}" "\\3" OUTPUT_VARIABLE summaries)
 
   set(folder "${PROJECT_BINARY_DIR}/models")
-  acuity_gather_models(FILES ${files} SUMS ${sums} DESTINATION "${folder}" URL "${ACUITY_MODEL_URL}"
+  set(revisions "")
+  foreach(file IN LISTS files)
+    if(file MATCHES "^hdr_")
+      list(APPEND revisions ${ACUITY_HDR_MODEL_COMMIT})
+    else()
+      list(APPEND revisions ${ACUITY_MODEL_TAG})
+    endif()
+  endforeach()
+  acuity_gather_models(FILES ${files} SUMS ${sums} DESTINATION "${folder}"
+    URL "${ACUITY_MODEL_URL}" URL_REVISION ${ACUITY_MODEL_TAG} REVISIONS ${revisions}
     FOLDERS ${ACUITY_MODEL_DIR} $ENV{ACUITY_MODEL_DIR} "${PROJECT_SOURCE_DIR}/../shared/models")
   if(SKBUILD AND NOT EXISTS "${folder}/vmaf_v0.6.1.json")
     _acuity_unpack_models_wheel("${PROJECT_BINARY_DIR}/wheel")
@@ -49,7 +62,7 @@ function(acuity_embed_models table source)
   # String literals are portable, and compile far faster than arrays of numbers.
   set(entries "")
   set(missing "")
-  foreach(file summary IN ZIP_LISTS files summaries)
+  foreach(file revision summary IN ZIP_LISTS files revisions summaries)
     cmake_path(GET file STEM LAST_ONLY version)
     set(json "")
     if(EXISTS "${folder}/${file}")
@@ -57,7 +70,8 @@ function(acuity_embed_models table source)
     else()
       list(APPEND missing ${version})
     endif()
-    string(APPEND entries "    {\"${version}\", \"${file}\", \"${summary}\", R\"json(${json})json\"sv},\n")
+    string(APPEND entries
+      "    {\"${version}\", \"${file}\", \"${revision}\", \"${summary}\", R\"json(${json})json\"sv},\n")
   endforeach()
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/builtin_models.cpp.in" "${source}" @ONLY)
 

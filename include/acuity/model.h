@@ -4,16 +4,19 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "acuity/colour.h"
 #include "acuity/features.h"
 
 namespace acuity {
 
 inline constexpr std::string_view kDefaultModel = "vmaf_v0.6.1";
+inline constexpr std::string_view kDefaultHdrModel = "hdr_vmaf_v1.1.8_3d0h";
 
 struct ModelSettings {
   std::string name = "vmaf";  // of its scores in logs
@@ -27,6 +30,14 @@ struct ModelSettings {
 struct ModelInput {
   std::string feature;   // such as "VMAF_integer_feature_adm2_score"
   OptionValues options;  // the file's, before overloads
+};
+
+// An HDR model's inputs measure both pictures as 16-bit 4:2:0 PQ ICtCp.
+struct ConversionTarget {
+  std::optional<int> display;            // the shorter side of those pictures; otherwise the reference's
+  std::optional<Colour> assumed_colour;  // of a pair that has none
+
+  bool operator==(const ConversionTarget&) const = default;
 };
 
 // A single model or a bootstrap collection. Immutable, cheap to copy, and safe to share among threads.
@@ -44,6 +55,8 @@ class Model {
   // The version or the path.
   [[nodiscard]] const std::string& label() const;
   [[nodiscard]] bool is_collection() const;
+  // None for an SDR model.
+  [[nodiscard]] const std::optional<ConversionTarget>& conversion_target() const;
 
   // The main model's inputs in its order, then any others that members of a collection read.
   [[nodiscard]] std::span<const ModelInput> inputs() const;

@@ -50,8 +50,8 @@ std::filesystem::path locate_in_model_dir(const BuiltinModel& model) {
                                            : fmt::format("'{}', the folder in ACUITY_MODEL_DIR", folder);
   throw Error(ErrorKind::model,
               fmt::format("the model '{}' is not part of this build: put the file model/{} from "
-                          "https://github.com/Netflix/vmaf (tag v3.2.0) into {}",
-                          model.version, model.file, place));
+                          "https://github.com/Netflix/vmaf (at {}) into {}",
+                          model.version, model.file, model.revision, place));
 }
 
 }  // namespace model

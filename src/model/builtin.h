@@ -9,7 +9,8 @@ namespace acuity::model {
 
 struct BuiltinModel {
   std::string_view version;
-  std::string_view file;  // below model/ in Netflix's repository
+  std::string_view file;      // below model/ in Netflix's repository
+  std::string_view revision;  // of that repository
   std::string_view summary;
   std::string_view json;  // empty if the build did not find the file
 };

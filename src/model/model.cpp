@@ -75,6 +75,8 @@ const std::string& Model::label() const { return data_->label; }
 
 bool Model::is_collection() const { return !data_->parsed.members.empty(); }
 
+const std::optional<ConversionTarget>& Model::conversion_target() const { return data_->parsed.target; }
+
 std::span<const ModelInput> Model::inputs() const { return data_->parsed.inputs; }
 
 std::span<const std::string> Model::outputs() const { return data_->outputs; }

@@ -1,5 +1,7 @@
 #include "model/model_json.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -213,6 +215,52 @@ std::optional<ChromaCorrection> read_chroma_correction(const Json& dict, std::sp
   return ChromaCorrection{strength, only_input_named("speed_chroma"), only_input_named("adm3")};
 }
 
+template <class Property>
+Property read_colour_part(const Json& object, const std::string& key,
+                          std::initializer_list<std::string_view> names) {
+  const std::string& name = as_string(require(object, key), key);
+  if (std::ranges::count(names, name) == 0)
+    malformed("{} is '{}'; it must be one of {}", key, excerpt(name), fmt::join(names, ", "));
+  return parse_colour<Property>(name).value_or(Property::unspecified);
+}
+
+Colour read_colour(const Json& object, std::string_view what) {
+  allow_only(as_object(object, what), what, {"range", "primaries", "trc", "matrix"});
+  return {read_colour_part<Range>(object, "range", {"limited", "full"}),
+          read_colour_part<Matrix>(object, "matrix", {"bt709", "bt2020nc", "ictcp"}),
+          read_colour_part<Primaries>(object, "primaries", {"bt709", "bt2020", "smpte432"}),
+          read_colour_part<Transfer>(object, "trc", {"bt709", "smpte2084"})};
+}
+
+std::optional<ConversionTarget> read_conversion_target(const Json& model) {
+  const Json* object = find(require(model, "model_dict"), "conversion_target");
+  if (object == nullptr) return std::nullopt;
+  allow_only(as_object(*object, "conversion_target"), "conversion_target",
+             {"assumed_color_if_untagged", "bit_depth", "colorspace", "pixel_format", "resolution"});
+  const auto has = [object](const std::string& key, const Json& wanted) {
+    const Json* value = find(*object, key);
+    return value != nullptr && *value == wanted;
+  };
+  if (read_colour(require(*object, "colorspace"), "colorspace") !=
+          Colour{Range::limited, Matrix::ictcp, Primaries::bt2020, Transfer::pq} ||
+      !has("pixel_format", "420") || !has("bit_depth", 16)) {
+    malformed(
+        "the only conversion_target that Acuity supports is limited, bt2020, smpte2084 and ictcp, with the "
+        "pixel_format \"420\" and a bit_depth of 16");
+  }
+  ConversionTarget target;
+  if (const Json* resolution = find(*object, "resolution")) {
+    allow_only(as_object(*resolution, "resolution"), "resolution", {"display"});
+    if (const Json* display = find(*resolution, "display")) {
+      if (*display != 1080 && *display != 2160) malformed("display must be 1080 or 2160");
+      target.display = display->get<int>();
+    }
+  }
+  if (const Json* assumed = find(*object, "assumed_color_if_untagged"))
+    target.assumed_colour = read_colour(*assumed, "assumed_color_if_untagged");
+  return target;
+}
+
 // The type changes no arithmetic, but it tells a collection's members from unrelated models.
 void check_model_type(const Json& dict, bool is_member) {
   if (!is_member && find(dict, "model_type") == nullptr) return;
@@ -245,8 +293,9 @@ Predictor read_predictor(const Json& object, bool is_member, const ModelSettings
   const Json& dict = as_object(require(as_object(object, "a model"), "model_dict"), "model_dict");
   // feature_dict only repeats feature_names, for Netflix's training tools.
   allow_only(dict, "model_dict",
-             {"chroma_correction_parameter", "feature_dict", "feature_names", "feature_opts_dicts",
-              "intercepts", "model", "model_type", "norm_type", "score_clip", "score_transform", "slopes"});
+             {"chroma_correction_parameter", "conversion_target", "feature_dict", "feature_names",
+              "feature_opts_dicts", "intercepts", "model", "model_type", "norm_type", "score_clip",
+              "score_transform", "slopes"});
   check_model_type(dict, is_member);
   const std::vector<ModelInput> inputs = read_inputs(dict);
   const std::vector<Rescale> rescales = read_rescales(dict, inputs.size());
@@ -280,15 +329,21 @@ ParsedModel parse_model_json(std::string_view text, const ModelSettings& setting
   ParsedModel model;
   InputTable table;
   const std::size_t entries = find(root, "model_dict") == nullptr ? count_numbered_keys(root) : 0;
-  if (entries == 0) model.main = read_predictor(root, false, settings, table);
+  if (entries == 0) {
+    model.main = read_predictor(root, false, settings, table);
+    model.target = read_conversion_target(root);
+  }
   if (entries == 1) malformed("a collection needs at least the entries '0' and '1'");
   for (std::size_t number = 0; number < entries; ++number) {
     const Json& entry = require(root, std::to_string(number));
     try {
       if (number == 0) {
         model.main = read_predictor(entry, false, settings, table);
+        model.target = read_conversion_target(entry);
       } else {
         model.members.push_back(read_predictor(entry, true, settings, table));
+        if (read_conversion_target(entry) != model.target)
+          malformed("conversion_target differs from that of entry '0'");
       }
     } catch (const Error& error) {
       malformed("in entry '{}', {}", number, error.what());

@@ -18,6 +18,7 @@ struct ParsedModel {
   std::vector<ModelInput> inputs;
   Predictor main;
   std::vector<Predictor> members;  // empty unless the file is a collection
+  std::optional<ConversionTarget> target;
 };
 
 // `dimensions` is 1..kMaxInputs. Throws ErrorKind::model.

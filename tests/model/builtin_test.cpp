@@ -58,9 +58,16 @@ TEST(BuiltinModels, NegLimitsTheGainOfAdmAndVif) {
   EXPECT_EQ(model.inputs()[5].options, (OptionValues{{"vif_enhn_gain_limit", "1"}}));
 }
 
+TEST(BuiltinModels, HdrOnesNameTheirDisplay) {
+  if (!is_embedded("hdr_vmaf_v1.1.8_hfr_3d0h_2160") || !is_embedded(kDefaultHdrModel))
+    GTEST_SKIP() << "the build lacks these models";
+  EXPECT_EQ(Model::builtin(kDefaultHdrModel).conversion_target(), ConversionTarget{1080});
+  EXPECT_EQ(Model::builtin("hdr_vmaf_v1.1.8_hfr_3d0h_2160").conversion_target(), ConversionTarget{2160});
+}
+
 TEST(BuiltinModels, EachLoadsOrSaysWhichFileItNeeds) {
   const std::vector<BuiltinModelInfo> models = list_models();
-  ASSERT_EQ(models.size(), 17U);
+  ASSERT_EQ(models.size(), 25U);
   EXPECT_EQ(models.front().version, kDefaultModel);
   for (const BuiltinModelInfo& info : models) {
     if (info.available) {

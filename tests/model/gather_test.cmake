@@ -38,6 +38,15 @@ string(REPLACE " " "%20" server "file://${SCRATCH}/server")
 expect_gathered("" sub/flat.json sub/nested.json wrong_in_first.json)
 expect_gathered("${server}" sub/flat.json sub/nested.json sub/remote.json wrong_in_first.json)
 
+# A file of another revision comes from that revision's folder.
+file(WRITE "${SCRATCH}/server/later/model/absent.json" "absent.json")
+list(GET sums 0 sum)
+acuity_gather_models(FILES absent.json SUMS ${sum} DESTINATION "${SCRATCH}/revised"
+  URL "${server}/tag/model" URL_REVISION tag REVISIONS later)
+if(NOT EXISTS "${SCRATCH}/revised/absent.json")
+  message(FATAL_ERROR "A file was not taken from its own revision")
+endif()
+
 # What was gathered once needs no source again.
 file(REMOVE_RECURSE "${SCRATCH}/first" "${SCRATCH}/second" "${SCRATCH}/server")
 expect_gathered("${server}" sub/flat.json sub/nested.json sub/remote.json wrong_in_first.json)

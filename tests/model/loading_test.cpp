@@ -33,11 +33,30 @@ TEST(ModelLoading, OptionsBecomeTextThatReadsBack) {
 }
 
 TEST(ModelLoading, RefusesKeysThatItWouldNotObey) {
-  expect_refused(toy_json({{"conversion_target", R"({"bit_depth": 16})"}}),
-                 "model_dict asks for 'conversion_target'");
   expect_refused(toy_json({{"temporal_pooling", "1"}}), "model_dict asks for 'temporal_pooling'");
   expect_refused(toy_json({{"score_transform", R"({"p3": 1})"}}), "score_transform asks for 'p3'");
-  expect_refused(collection_json({{}, {{"conversion_target", "{}"}}}), "in entry '1', model_dict asks for");
+  expect_refused(collection_json({{}, {{"temporal_pooling", "1"}}}), "in entry '1', model_dict asks for");
+}
+
+TEST(ModelLoading, TakesOnlyAConversionTargetThatItCanHonour) {
+  const auto target = [](const std::string& matrix, const std::string& rest) {
+    return Changes{{"conversion_target", R"({"pixel_format": "420", "colorspace": {"range": "limited",
+      "primaries": "bt2020", "trc": "smpte2084", "matrix": ")" +
+                                             matrix + "\"}" + rest + '}'}};
+  };
+  const std::string deep = R"(, "bit_depth": 16)";
+  EXPECT_EQ(toy().conversion_target(), std::nullopt);
+  EXPECT_EQ(toy(target("ictcp", deep)).conversion_target(), ConversionTarget{});
+  EXPECT_EQ(toy(target("ictcp", deep + R"(, "resolution": {"display": 2160})")).conversion_target(),
+            ConversionTarget{2160});
+  expect_refused(toy_json(target("ictcp", "")), "the only conversion_target");
+  expect_refused(toy_json(target("bt2020nc", deep)), "the only conversion_target");
+  expect_refused(toy_json(target("unknown", deep)), "matrix is 'unknown'");
+  expect_refused(toy_json(target("ictcp", deep + R"(, "resolution": {"display": 720})")), "1080 or 2160");
+  expect_refused(toy_json(target("ictcp", deep + R"(, "dither": true)")), "asks for 'dither'");
+  expect_refused(toy_json(target("ictcp", deep + R"(, "assumed_color_if_untagged": {})")), "is missing");
+  expect_refused(toy_json({{"conversion_target", "{}"}}), "'colorspace' is missing");
+  expect_refused(collection_json({{}, target("ictcp", deep)}), "in entry '1', conversion_target differs");
 }
 
 TEST(ModelLoading, LimitsTheNumberOfValuesBeforeItParses) {
