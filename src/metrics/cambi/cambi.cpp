@@ -13,8 +13,7 @@ namespace acuity {
 namespace cambi {
 namespace {
 
-constexpr int kLeastEncodeWidth = 180;
-constexpr int kLeastEncodeHeight = 150;
+constexpr int kShortestEncodeSide = 144;
 constexpr int kLongestEncodeSide = 7680;
 
 class CambiMeter final : public Meter {
@@ -137,8 +136,8 @@ std::optional<Adaptation> adapt(const Format& scored, const Format& stored, cons
     return std::nullopt;
   const int long_side = std::max(stored.width, stored.height);
   Adaptation adapted{scored};
-  if (stored.width <= scored.width && stored.height <= scored.height && stored.width >= kLeastEncodeWidth &&
-      stored.height >= kLeastEncodeHeight && long_side >= kShortestLongSide &&
+  if (stored.width <= scored.width && stored.height <= scored.height &&
+      std::min(stored.width, stored.height) >= kShortestEncodeSide && long_side >= kShortestLongSide &&
       long_side <= kLongestEncodeSide) {
     adapted.judged.width = stored.width;
     adapted.judged.height = stored.height;
@@ -189,9 +188,9 @@ std::vector<OptionSpec> options() {
                         "luminance in cd/m^2 below which banding is not seen"),
           number_option("enc_bitdepth", "encbd", 0, {6, 16},
                         "bit depth of the encode; below 10, dither is smoothed"),
-          number_option("enc_height", "ench", 0, {kLeastEncodeHeight, kLongestEncodeSide},
+          number_option("enc_height", "ench", 0, {kShortestEncodeSide, kLongestEncodeSide},
                         "height of the encode before it was scaled up"),
-          number_option("enc_width", "encw", 0, {kLeastEncodeWidth, kLongestEncodeSide},
+          number_option("enc_width", "encw", 0, {kShortestEncodeSide, kLongestEncodeSide},
                         "width of the encode before it was scaled up"),
           eotf_option("eotf", "eotf", "transfer function of the display"),
           flag_option("full_ref", "", "also score the reference, and the banding that the encode adds",
