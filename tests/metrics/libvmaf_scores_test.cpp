@@ -96,9 +96,12 @@ std::vector<std::string> features_with_scores() {
   return names;
 }
 
+// The recorded libvmaf has no HDR models. Their conversion has tests of its own, in tests/hdr.
 std::vector<std::string> model_versions() {
   std::vector<std::string> versions;
-  for (const BuiltinModelInfo& model : list_models()) versions.push_back(model.version);
+  for (const BuiltinModelInfo& model : list_models()) {
+    if (!model.version.starts_with("hdr_")) versions.push_back(model.version);
+  }
   return versions;
 }
 

@@ -74,7 +74,9 @@ def score(vmaf, folder, clip, flags):
 
 def main(vmaf, models):
     lines = (HERE.parents[1] / "src/model/builtin_models.txt").read_text().splitlines()
-    model_files = [Path(line.split()[1]) for line in lines if not line.startswith("#")]
+    model_files = [
+        Path(line.split()[1]) for line in lines if not line.startswith("#") and " hdr_" not in line
+    ]
     cases = []
     with tempfile.TemporaryDirectory() as name:
         for feature in FEATURES:

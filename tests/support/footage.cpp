@@ -60,7 +60,10 @@ double vmaf_of(const RunResult& result) {
 void Footage::SetUp() {
   if (!ACUITY_HAS_LIBAV) GTEST_SKIP() << "this build has no libav module";
   if (shell("command -v ffmpeg").code != 0) GTEST_SKIP() << "there is no ffmpeg command";
-  if (!std::ranges::all_of(list_models(), &BuiltinModelInfo::available)) GTEST_SKIP() << "models are missing";
+  const auto is_missing = [](const BuiltinModelInfo& model) {
+    return !model.available && !model.version.starts_with("hdr_");
+  };
+  if (std::ranges::any_of(list_models(), is_missing)) GTEST_SKIP() << "models are missing";
   if (const char* const path = std::getenv("ACUITY_TEST_FOOTAGE")) {
     ffmpeg(fmt::format("-i '{}' -vf setpts=N/30/TB,setsar=1 -r 30 -frames:v {} -f yuv4mpegpipe ref", path,
                        kFrames));

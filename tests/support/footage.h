@@ -15,7 +15,7 @@ using Rows = std::map<std::int64_t, std::vector<double>>;
 [[nodiscard]] Rows rows_of(const RunResult& result);
 [[nodiscard]] double vmaf_of(const RunResult& result);
 
-// Skips the test without ffmpeg, the libav module or the models.
+// Skips the test without ffmpeg, the libav module or the SDR models.
 class Footage : public testing::Test {
  protected:
   static constexpr int kFrames = 60;
