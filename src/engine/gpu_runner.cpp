@@ -12,7 +12,9 @@ GpuRunner::GpuRunner(gpu::Device& device, const WorkPlan& work, const FrameLayou
   zeroed_bytes_ = sizes.zeroed_bytes();
   scratch_bytes_ = sizes.scratch_bytes();
   if (!sizes.tables().empty()) tables_ = gpu::upload(device, sizes.tables());
-  for (Slot& slot : slots_) slot.pictures = device.allocate(layout.bytes(), gpu::Place::device);
+  for (Slot& slot : slots_) slot.pictures = device.allocate(layout.whole_bytes(), gpu::Place::device);
+  if (work.conversion)
+    conversion_ = std::make_unique<DeviceConversion>(device, *work.conversion, layout, depth);
 }
 
 // Kernels wait for the uploads of other slots, and read their pictures, so all of them end first.
@@ -22,7 +24,7 @@ GpuRunner::~GpuRunner() {
 
 const gpu::Buffer& GpuRunner::staging(int slot) {
   std::unique_ptr<gpu::Buffer>& staging = slots_[slot].staging;
-  if (!staging) staging = device_.allocate(layout_.bytes(), gpu::Place::host);
+  if (!staging) staging = device_.allocate(layout_.staging_bytes(), gpu::Place::host);
   return *staging;
 }
 
@@ -52,6 +54,11 @@ void GpuRunner::import(int slot, std::span<const ImportedPicture> pictures, gpu:
   target.import->record(std::span(import_stages_).first(download ? 2 : 1));
   sequence != nullptr ? sequence->submit(*target.import) : target.import->submit({});
   target.filling = target.import.get();
+}
+
+void GpuRunner::convert(int slot) {
+  Slot& target = slots_[slot];
+  target.filling = &conversion_->start(slot, target.pictures->address(), *target.filling);
 }
 
 void GpuRunner::measure(int slot, int history, bool reported, std::span<u64> sums) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/device_conversion.h"
 #include "engine/device_plan.h"
 #include "engine/unpacking.h"
 #include "gpu/device.h"
@@ -27,6 +28,9 @@ class GpuRunner {
   // Starts unpacking a frame into a slot, in `sequence` or else on the device's intake; all frames must come
   // the same way. With `download` it goes on to the staging.
   void import(int slot, std::span<const ImportedPicture> pictures, gpu::Sequence* sequence, bool download);
+  // Starts converting a slot's pictures to ICtCp, after their upload or import, of which it then counts as a
+  // part.
+  void convert(int slot);
   // Waits for the slot's upload or import.
   void wait_until_filled(int slot) { slots_[slot].filling->wait(); }
   // Runs all passes once the uploads of the slot and of the `history` before it are done, and writes the
@@ -64,7 +68,8 @@ class GpuRunner {
   std::size_t scratch_bytes_ = 0;
   std::unique_ptr<gpu::Buffer> tables_;
   std::vector<Slot> slots_;
-  std::array<gpu::Stage, 2> import_stages_;  // kept to spare their allocation
+  std::unique_ptr<DeviceConversion> conversion_;  // its programs end before the slots go
+  std::array<gpu::Stage, 2> import_stages_;       // kept to spare their allocation
 };
 
 }  // namespace acuity

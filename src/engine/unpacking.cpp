@@ -11,7 +11,7 @@ namespace {
 
 void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Address block, int picture,
                    gpu::Stage& stage) {
-  const int sample_bytes = layout.format().sample_bytes();
+  const int sample_bytes = layout.format(picture).sample_bytes();
   for (int plane = 0; plane < kMaxPlanes; ++plane) {
     const gpu::DevicePlane to = layout.on_device(block, picture, plane);
     if (to.stride == 0 || to.height == 0) continue;
