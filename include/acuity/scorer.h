@@ -43,9 +43,12 @@ struct Settings {
   // Lets Backend::automatic stay on the CPU where that would finish before a GPU has started.
   std::optional<std::int64_t> expected_frames;
 
-  // Of the pictures as they are pushed, for metrics that depend on it.
+  // Of the pictures as they are pushed, for HDR models and for metrics that depend on it.
   Colour reference_colour;
   std::vector<Colour> encode_colours;  // one for each encode; empty if all have the reference's
+
+  // As in libvmaf: beside an HDR model every feature measures ICtCp, and SDR models are refused.
+  bool convert_all = false;
 };
 
 struct Column {
@@ -68,6 +71,9 @@ struct Aggregate {
 struct FrameBuffers {
   WritablePicture reference;
   std::span<const WritablePicture> distorted;  // one for each encode
+  // Empty for a Scorer. Where an HDR model takes pictures of several formats, the reference and each encode
+  // again in one format, for other metrics.
+  std::span<const WritablePicture> matched;
 };
 
 using FrameLoader = std::function<void(const FrameBuffers&)>;

@@ -141,7 +141,7 @@ std::shared_ptr<gpu::Device> choose_gpu(const Settings& settings, const WorkPlan
   }
   const bool has_kernels = std::ranges::any_of(
       plan.metrics, [](const PlannedMetric& metric) { return metric.definition->runs_on_gpu; });
-  if (!has_kernels || cpu_finishes_first(settings, plan.format, threads)) return nullptr;
+  if (!has_kernels || cpu_finishes_first(settings, plan.scored_format(), threads)) return nullptr;
   return open_first_real_gpu(settings, plan, warnings, load);
 }
 

@@ -27,12 +27,17 @@ void DevicePlan::add_job(int job, bool active) {
   work_.metrics[work_.jobs[job].metric].metric->plan(*this);
 }
 
+int DevicePlan::picture_of_job(int picture) const {
+  return layout_.seen_by(work_.metrics[work_.jobs[job_].metric], picture);
+}
+
 gpu::DevicePlane DevicePlan::reference(int plane, int frames_back) const {
-  return layout_.on_device(addresses_.frames.at(frames_back), 0, plane);
+  return layout_.on_device(addresses_.frames.at(frames_back), picture_of_job(0), plane);
 }
 
 gpu::DevicePlane DevicePlan::distorted(int plane, int frames_back) const {
-  return layout_.on_device(addresses_.frames.at(frames_back), 1 + work_.jobs[job_].encode, plane);
+  return layout_.on_device(addresses_.frames.at(frames_back), picture_of_job(1 + work_.jobs[job_].encode),
+                           plane);
 }
 
 Address DevicePlan::sums() const { return addresses_.zeroed + work_.jobs[job_].first_sum * sizeof(u64); }

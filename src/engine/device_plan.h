@@ -46,6 +46,7 @@ class DevicePlan final : public gpu::Plan {
   Address add_table(std::span<const std::byte> bytes) override;
   void add_launch(const gpu::Launch& step) override;
   void join_pass(std::size_t pass);
+  [[nodiscard]] int picture_of_job(int picture) const;
 
   const WorkPlan& work_;
   const FrameLayout& layout_;

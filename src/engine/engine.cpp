@@ -5,6 +5,7 @@
 
 #include "core/os/machine.h"
 #include "engine/backend_choice.h"
+#include "engine/device_conversion.h"
 
 namespace acuity {
 namespace {
@@ -37,8 +38,9 @@ Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_metrics, in
 }  // namespace
 
 Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
-               std::shared_ptr<gpu::Device> device, std::span<const EncodeOptions> encodes, Trust trust)
-    : plan_(make_work_plan(format, settings, encodes)),
+               std::shared_ptr<gpu::Device> device, std::span<const EncodeOptions> encodes, Trust trust,
+               std::span<const hdr::Signal> originals)
+    : plan_(make_work_plan(format, settings, encodes, all_metrics(), originals)),
       layout_(plan_),
       selection_{settings.range, settings.subsample},
       frames_needed_(with_neighbours(settings.range, plan_.needs)),
@@ -54,8 +56,11 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
 
   std::vector<int> gpu_jobs;
   for (int job = 0; job < std::ssize(plan_.jobs); ++job) {
-    const MetricDefinition& definition = *plan_.metrics[plan_.jobs[job].metric].definition;
-    if (device_ && definition.runs_on_gpu) {
+    const PlannedMetric& planned = plan_.metrics[plan_.jobs[job].metric];
+    const MetricDefinition& definition = *planned.definition;
+    const bool on_gpu = device_ && definition.runs_on_gpu;
+    if (planned.converted) (on_gpu ? converts_on_gpu_ : converts_on_cpu_) = true;
+    if (on_gpu) {
       gpu_jobs.push_back(job);
       continue;
     }
@@ -64,8 +69,10 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
   }
 
   has_gpu_jobs_ = !gpu_jobs.empty();
+  const std::size_t scratch_bytes =
+      plan_.conversion && converts_on_gpu_ ? DeviceConversion::scratch_bytes(*plan_.conversion) : 0;
   const Pipeline::Shape shape = choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_metrics_.size()),
-                                             plan_.needs.history, layout_.bytes());
+                                             plan_.needs.history, layout_.whole_bytes() + scratch_bytes);
   if (has_gpu_jobs_ || device_given) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
   slots_.resize(shape.depth);
   for (Slot& slot : slots_) slot.sums.resize(plan_.needs.sums);
@@ -117,12 +124,13 @@ void Engine::finish() {
 FrameBuffers Engine::host_buffers(int slot) {
   Slot& current = slots_[slot];
   if (current.block == nullptr) {
-    if (!gpu_) current.memory = AlignedArray<std::byte>(layout_.bytes());
+    if (!gpu_) current.memory = AlignedArray<std::byte>(layout_.whole_bytes());
     current.block = gpu_ ? gpu_->staging(slot).data() : current.memory.data();
     for (int i = 0; i < layout_.pictures(); ++i)
       current.pictures.push_back(layout_.writable(current.block, i));
   }
-  return {current.pictures.front(), std::span(current.pictures).subspan(1)};
+  const std::span pictures(current.pictures);
+  return {pictures.front(), pictures.subspan(1, plan_.encodes), pictures.subspan(1 + plan_.encodes)};
 }
 
 void Engine::add_frame(const std::function<void(int slot)>& prepare) {
@@ -156,9 +164,32 @@ void Engine::load(i64 frame) {
   if (const FrameLoader loader = std::exchange(slots_[slot].loader, nullptr)) loader(host_buffers(slot));
   if (std::exchange(slots_[slot].imported, false)) {
     if (!cpu_metrics_.empty()) gpu_->wait_until_filled(slot);
-    return;
+  } else if (has_gpu_jobs_) {
+    gpu_->upload(slot);
   }
-  if (has_gpu_jobs_) gpu_->upload(slot);
+  if (converts_on_gpu_) gpu_->convert(slot);
+  if (converts_on_cpu_) convert_on_cpu(frame);
+}
+
+// Encodes that no metric will read are left out, as in the frames that subsampling passes over.
+void Engine::convert_on_cpu(i64 frame) {
+  if (!plan_.conversion) return;
+  const PlannedConversion& planned = *plan_.conversion;
+  Slot& current = slots_[slot_of(frame)];
+  const bool reads_encodes =
+      selection_.reports(frames_needed_.first + frame) ||
+      std::ranges::any_of(plan_.metrics, [](const PlannedMetric& metric) {
+        const Needs& needs = metric.needs;
+        return metric.converted && needs.distorted.any() && (needs.every_frame || needs.history > 0);
+      });
+  current.converters.resize(planned.conversions.size());
+  for (int picture = 0; picture <= (reads_encodes ? plan_.encodes : 0); ++picture) {
+    if (picture > 0 && current.presences[picture - 1] == Presence::ended) continue;
+    std::unique_ptr<hdr::PictureConverter>& converter = current.converters[planned.choices[picture]];
+    if (!converter) converter = hdr::make_picture_converter(planned.of(picture), level_);
+    converter->convert(layout_.readable(current.block, picture),
+                       layout_.writable(current.block, layout_.converted(picture)));
+  }
 }
 
 void Engine::measure(i64 frame, int task, int worker) {
@@ -185,8 +216,8 @@ void Engine::measure(i64 frame, int task, int worker) {
     std::ranges::fill(rung.sums, 0);
     for (int back = 0; back <= kMaxHistory; ++back) {
       const std::byte* const block = slots_[slot_of(frame - std::min(back, history))].block;
-      rung.pictures.reference[back] = layout_.readable(block, 0);
-      rung.pictures.distorted[back] = layout_.readable(block, 1 + job.encode);
+      rung.pictures.reference[back] = layout_.readable(block, layout_.seen_by(planned, 0));
+      rung.pictures.distorted[back] = layout_.readable(block, layout_.seen_by(planned, 1 + job.encode));
     }
   }
   if (rungs.empty()) return;

@@ -17,10 +17,10 @@ enum class Trust { after_trial, blindly /* for callers that compare its scores t
 
 class Engine final : private Pipeline::Stages {
  public:
-  // With a `device`, the settings' choice of back end is not used.
+  // With a `device`, the settings' choice of back end is not used. make_work_plan() explains `originals`.
   Engine(const Format& format, const Settings& settings, ScoreSink sink,
          std::shared_ptr<gpu::Device> device = nullptr, std::span<const EncodeOptions> encodes = {},
-         Trust trust = Trust::after_trial);
+         Trust trust = Trust::after_trial, std::span<const hdr::Signal> originals = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine() override;
@@ -46,7 +46,7 @@ class Engine final : private Pipeline::Stages {
   void push_deferred(FrameLoader load);
   // Takes the reference and each encode from the device that the engine was given. They are read by a run on
   // its intake, or in `sequence`, that is submitted before this returns, so later work there may overwrite
-  // them.
+  // them. Where the layout has matched pictures, those follow.
   void push_imported(std::span<const ImportedPicture> pictures, gpu::Sequence* sequence = nullptr);
   void wait_for(i64 frame);
   void finish();
@@ -60,11 +60,13 @@ class Engine final : private Pipeline::Stages {
     bool imported = false;  // already on its way to the device
     std::vector<Presence> presences;
     std::vector<u64> sums;
+    std::vector<std::unique_ptr<hdr::PictureConverter>> converters;  // to ICtCp, made on first use
   };
 
   [[nodiscard]] int slot_of(i64 frame) const { return static_cast<int>(frame % std::ssize(slots_)); }
   FrameBuffers host_buffers(int slot);
   void add_frame(const std::function<void(int slot)>& prepare);
+  void convert_on_cpu(i64 frame);
   void end_clip(std::exception_ptr failure);
 
   void load(i64 frame) override;
@@ -82,6 +84,8 @@ class Engine final : private Pipeline::Stages {
   std::vector<int> cpu_metrics_;
   std::vector<std::vector<std::unique_ptr<Meter>>> meters_;  // by worker and metric, made on first use
   bool has_gpu_jobs_ = false;
+  bool converts_on_cpu_ = false;  // both, if metrics on both sides measure ICtCp
+  bool converts_on_gpu_ = false;
   std::optional<GpuRunner> gpu_;  // also without such jobs, if frames may be imported
   std::vector<Slot> slots_;
   std::vector<Presence> presences_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace acuity {
@@ -13,17 +14,38 @@ constexpr std::size_t kPlaneAlignment = 256;
 
 }  // namespace
 
-FrameLayout::FrameLayout(const WorkPlan& plan) : format_(plan.format), planes_(1 + plan.encodes) {
-  for (int picture = 0; picture < pictures(); ++picture) {
-    const PlaneSet wanted = picture == 0 ? plan.needs.reference : plan.needs.distorted;
-    for (int plane = 0; plane < kMaxPlanes; ++plane) {
-      if (!wanted[plane]) continue;
-      const int stride = round_up(format_.plane_width(plane) * format_.sample_bytes(), kRowAlignment);
-      planes_[picture][plane] = {bytes_, stride};
-      bytes_ += round_up(static_cast<std::size_t>(stride) * format_.plane_height(plane), kPlaneAlignment);
-    }
+FrameLayout::FrameLayout(const WorkPlan& plan) {
+  const std::optional<PlannedConversion>& conversion = plan.conversion;
+  const int pushed = 1 + plan.encodes;
+  for (int picture = 0; picture < pushed; ++picture) {
+    add_picture(conversion ? conversion->of(picture).from.format : plan.format,
+                picture == 0 ? plan.needs.reference : plan.needs.distorted);
+    unconverted_.push_back(conversion && conversion->matched[picture].any() ? pushed + picture : picture);
   }
-  bytes_ += kPictureSlack;
+  if (conversion && std::ranges::max(unconverted_) >= pushed) {
+    for (const PlaneSet wanted : conversion->matched) add_picture(plan.format, wanted);
+  }
+  pictures_ = static_cast<int>(planes_.size());
+  bytes_ = staging_bytes_ = whole_bytes_ += kPictureSlack;
+  if (!conversion) return;
+
+  for (int picture = 0; picture < pushed; ++picture) add_picture(conversion->format, kAllPlanes);
+  whole_bytes_ += kPictureSlack;
+  const auto lacks_kernels = [](const PlannedMetric& planned) {
+    return planned.converted && !planned.definition->runs_on_gpu;
+  };
+  if (std::ranges::any_of(plan.metrics, lacks_kernels)) staging_bytes_ = whole_bytes_;
+}
+
+void FrameLayout::add_picture(const Format& format, PlaneSet wanted) {
+  formats_.push_back(format);
+  planes_.emplace_back();
+  for (int plane = 0; plane < kMaxPlanes; ++plane) {
+    if (!wanted[plane]) continue;
+    const int stride = round_up(format.plane_width(plane) * format.sample_bytes(), kRowAlignment);
+    planes_.back()[plane] = {whole_bytes_, stride};
+    whole_bytes_ += round_up(static_cast<std::size_t>(stride) * format.plane_height(plane), kPlaneAlignment);
+  }
 }
 
 template <class Byte>
@@ -31,8 +53,8 @@ std::array<BasicPlane<Byte>, kMaxPlanes> FrameLayout::view(Byte* block, int pict
   std::array<BasicPlane<Byte>, kMaxPlanes> planes;
   for (int plane = 0; plane < kMaxPlanes; ++plane) {
     const auto [offset, stride] = planes_[picture][plane];
-    planes[plane] = {stride == 0 ? nullptr : block + offset, stride, format_.plane_width(plane),
-                     format_.plane_height(plane)};
+    planes[plane] = {stride == 0 ? nullptr : block + offset, stride, formats_[picture].plane_width(plane),
+                     formats_[picture].plane_height(plane)};
   }
   return planes;
 }
@@ -43,8 +65,14 @@ Picture FrameLayout::readable(const std::byte* block, int picture) const { retur
 
 gpu::DevicePlane FrameLayout::on_device(Address block, int picture, int plane) const {
   const auto [offset, stride] = planes_[picture][plane];
-  return {block + offset, stride / format_.sample_bytes(), format_.plane_width(plane),
-          format_.plane_height(plane)};
+  return {block + offset, stride / formats_[picture].sample_bytes(), formats_[picture].plane_width(plane),
+          formats_[picture].plane_height(plane)};
+}
+
+void clear_picture(const WritablePicture& picture) {
+  for (const WritablePlane& plane : picture) {
+    if (plane.data != nullptr) std::memset(plane.data, 0, plane.stride * plane.height);
+  }
 }
 
 void copy_picture(const Picture& from, const WritablePicture& to, const Format& format) {

@@ -8,14 +8,25 @@
 namespace acuity {
 
 // Picture 0 is the reference, and picture 1 + e is encode e. Only planes that a metric reads have room.
+// Under an HDR model the same order may come again for FrameBuffers::matched, and then does for ICtCp.
 class FrameLayout {
  public:
   explicit FrameLayout(const WorkPlan& plan);
 
-  // With the slack that vector code may read.
+  // The pictures that are loaded or imported, and their bytes, with the slack that vector code may read.
+  [[nodiscard]] int pictures() const { return pictures_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  [[nodiscard]] const Format& format() const { return format_; }
-  [[nodiscard]] int pictures() const { return static_cast<int>(planes_.size()); }
+  // With the pictures in ICtCp, which follow.
+  [[nodiscard]] std::size_t whole_bytes() const { return whole_bytes_; }
+  // What the host holds in a GPU run: one of the two.
+  [[nodiscard]] std::size_t staging_bytes() const { return staging_bytes_; }
+  [[nodiscard]] const Format& format(int picture) const { return formats_[picture]; }
+
+  // Where the reference or an encode lies in ICtCp, and where a metric finds it.
+  [[nodiscard]] int converted(int picture) const { return pictures_ + picture; }
+  [[nodiscard]] int seen_by(const PlannedMetric& metric, int picture) const {
+    return metric.converted ? converted(picture) : unconverted_[picture];
+  }
 
   [[nodiscard]] WritablePicture writable(std::byte* block, int picture) const;
   [[nodiscard]] Picture readable(const std::byte* block, int picture) const;
@@ -26,13 +37,21 @@ class FrameLayout {
     std::size_t offset = 0;
     int stride = 0;  // in bytes; 0 for a plane without room
   };
+  void add_picture(const Format& format, PlaneSet wanted);
   template <class Byte>
   std::array<BasicPlane<Byte>, kMaxPlanes> view(Byte* block, int picture) const;
 
-  Format format_;
+  std::vector<Format> formats_;
   std::vector<std::array<Placement, kMaxPlanes>> planes_;
+  std::vector<int> unconverted_;
+  int pictures_ = 0;
   std::size_t bytes_ = 0;
+  std::size_t whole_bytes_ = 0;
+  std::size_t staging_bytes_ = 0;
 };
+
+// Sets the planes that have data to 0, padding included.
+void clear_picture(const WritablePicture& picture);
 
 // Copies the planes that `to` has room for. Throws ErrorKind::usage if `from` lacks one, or it is too small.
 void copy_picture(const Picture& from, const WritablePicture& to, const Format& format);

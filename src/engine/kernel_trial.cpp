@@ -9,6 +9,7 @@
 #include <random>
 
 #include "core/numbers.h"
+#include "engine/conversion_trial.h"
 #include "engine/device_plan.h"
 #include "engine/unpacking.h"
 
@@ -64,7 +65,7 @@ WorkPlan plan_alone(const WorkPlan& work, const PlannedMetric& planned, const Fo
 
 WorkPlan plan_trial(const WorkPlan& work, const PlannedMetric& planned,
                     const std::set<const gpu::Kernel*>& kernels) {
-  const Format& format = work.format;
+  const Format& format = work.format_of(planned);
   std::vector<Options> variants = planned.adapted;
   // More than one tile of most kernels, and no multiple of any.
   const Format small = planned.definition->shrink != nullptr ? planned.definition->shrink(format, variants)
@@ -212,6 +213,8 @@ std::string try_kernels(gpu::Device& device, const WorkPlan& work, SimdLevel lev
   std::deque<Trial> trials;
   for (WorkPlan& alone : plan_trials(work)) trials.emplace_back(std::move(alone), bytes);
   if (trials.empty()) return {};
+  if (work.conversion && !converts_like_cpu(device, *work.conversion, level))
+    return "it failed the self-test, with other results for the conversion to ICtCp than the CPU";
 
   const gpu::OwnerCall call(&device);
   const std::unique_ptr<gpu::Buffer> host = device.allocate(bytes, gpu::Place::host);

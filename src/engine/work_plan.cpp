@@ -42,22 +42,33 @@ class Planner {
 
   // The part that needs no format.
   void request_all() {
+    target_ = common_target(settings_);
     for (const Model& model : settings_.models) model_inputs_.push_back(request_inputs(model));
     for (const FeatureRequest& feature : settings_.features) {
       request(find_metric(without_backend(feature.name), metrics_), feature.options,
-              settings_.lenient_options);
+              target_ && settings_.convert_all);
     }
   }
 
-  WorkPlan run(std::span<const EncodeOptions> encodes) && {
+  WorkPlan run(std::span<const EncodeOptions> encodes, std::span<const hdr::Signal> originals) && {
     request_all();
+    const std::vector<hdr::Signal> matched = signals_of(plan_.format, settings_);
+    if (originals.empty()) originals = matched;
+    if (target_)
+      plan_.conversion = plan_conversion(*target_, {originals.begin(), originals.end()}, plan_.warnings);
     create_metrics(encodes);
     create_jobs();
-    add_feature_columns();
-    for (PlannedMetric& planned : plan_.metrics) {
-      planned.columns =
-          std::ranges::find(plan_.metrics, planned.definition, &PlannedMetric::definition)->columns;
+    if (plan_.conversion) {
+      Needs& needs = plan_.needs;
+      for (std::size_t i = 0; i < originals.size(); ++i) {
+        if (originals[i] != matched[i])
+          plan_.conversion->matched[i] = i == 0 ? needs.reference : needs.distorted;
+      }
+      needs.reference = needs.distorted = kAllPlanes;
     }
+    add_feature_columns();
+    for (PlannedMetric& planned : plan_.metrics)
+      planned.columns = find_planned(*planned.definition, planned.converted)->columns;
     if (settings_.predict) add_models();
     return std::move(plan_);
   }
@@ -66,8 +77,7 @@ class Planner {
     std::vector<std::string> names;
     for (const Instance instance : request_inputs(model)) {
       const Output& output = find_provider(model, model.inputs()[names.size()].feature).output;
-      const Options& options = plan_.metrics[instance.metric].variants[instance.variant];
-      names.push_back(output.takes_suffix ? output.name + options.suffix() : output.name);
+      names.push_back(column_name(instance, output));
     }
     return names;
   }
@@ -116,11 +126,33 @@ class Planner {
     return values;
   }
 
-  Instance request(const MetricDefinition& definition, const OptionValues& values, bool lenient) {
-    const OptionValues accepted = lenient ? known_options(definition, values) : values;
-    const Options options(definition.name, definition.options, accepted);
-    auto metric = std::ranges::find(plan_.metrics, &definition, &PlannedMetric::definition);
-    if (metric == plan_.metrics.end()) metric = plan_.metrics.insert(metric, {.definition = &definition});
+  // libvmaf never looks at a choice such as `eotf` where its twin, `cambi_eotf`, overrides it. The text still
+  // enters the names of the scores.
+  [[nodiscard]] Options parse_options(const MetricDefinition& definition, OptionValues values) const {
+    OptionValues unread;
+    for (const OptionSpec& spec : definition.options) {
+      const auto twin = values.find(fmt::format("{}_{}", definition.name, spec.name));
+      if (settings_.lenient_options && !spec.choices.empty() && twin != values.end() &&
+          OptionValue(twin->second) != spec.default_value)
+        unread.insert(values.extract(std::string(spec.name)));
+    }
+    Options options(definition.name, definition.options, values);
+    for (const auto& [name, text] : unread) options.set(name, text);
+    return options;
+  }
+
+  std::vector<PlannedMetric>::iterator find_planned(const MetricDefinition& definition, bool converted) {
+    return std::ranges::find_if(plan_.metrics, [&](const PlannedMetric& planned) {
+      return planned.definition == &definition && planned.converted == converted;
+    });
+  }
+
+  Instance request(const MetricDefinition& definition, const OptionValues& values, bool converted) {
+    const OptionValues accepted = settings_.lenient_options ? known_options(definition, values) : values;
+    const Options options = parse_options(definition, accepted);
+    auto metric = find_planned(definition, converted);
+    if (metric == plan_.metrics.end())
+      metric = plan_.metrics.insert(metric, {.definition = &definition, .converted = converted});
 
     auto variant = std::ranges::find(metric->variants, options.suffix(), &Options::suffix);
     if (variant == metric->variants.end()) variant = metric->variants.insert(variant, options);
@@ -147,7 +179,7 @@ class Planner {
       const auto overload = overloads.find(definition.name);
       const OptionValues given = overload == overloads.end() ? OptionValues{} : overload->second;
       for (const auto& [name, value] : given) values[name] = value;
-      inputs.push_back(request(definition, values, settings_.lenient_options));
+      inputs.push_back(request(definition, values, model.conversion_target().has_value()));
       wishes_.back().overloads = given;
     }
     for (const auto& [metric, values] : overloads) {
@@ -163,7 +195,9 @@ class Planner {
   OptionValues values_for(const Wish& wish, int encode, const EncodeOptions& own) {
     const MetricDefinition& definition = *plan_.metrics[wish.instance.metric].definition;
     OptionValues values = wish.values;
-    if (wish.overloads && own.stored && definition.adapt != nullptr) {
+    // As in libvmaf, the inputs of an HDR model judge the converted pictures alone.
+    if (wish.overloads && own.stored && definition.adapt != nullptr &&
+        !plan_.metrics[wish.instance.metric].converted) {
       if (const auto adapted = definition.adapt(plan_.format, *own.stored, *wish.overloads)) {
         values.insert(adapted->options.begin(), adapted->options.end());
         index_among(plan_.adaptations, {encode, definition.name, adapted->judged});
@@ -187,7 +221,7 @@ class Planner {
       if (wish.instance.metric != metric) continue;
       const OptionValues values = values_for(wish, encode, own);
       differs = differs || values != wish.values;
-      const Options options(definition.name, definition.options, values);
+      const Options options = parse_options(definition, values);
       if (wish.instance.variant == std::ssize(planned.adapted)) planned.adapted.push_back(options);
       planned.adapted[wish.instance.variant].merge(options);
     }
@@ -201,7 +235,9 @@ class Planner {
       std::vector<PlannedMetric> own;
       bool shared = true;
       for (int encode = 0; encode < plan_.encodes; ++encode) {
-        own.push_back({plan_.metrics[metric].definition, plan_.metrics[metric].variants});
+        const PlannedMetric& wanted = plan_.metrics[metric];
+        own.push_back(
+            {.definition = wanted.definition, .variants = wanted.variants, .converted = wanted.converted});
         if (adapt(metric, encode, encodes.empty() ? EncodeOptions{} : encodes[encode], own.back()))
           shared = false;
       }
@@ -209,7 +245,8 @@ class Planner {
         PlannedMetric& planned = encode > 0 ? plan_.metrics.emplace_back() : plan_.metrics[metric];
         planned = std::move(own[encode]);
         if (!shared) planned.only_encode = encode;
-        planned.metric = planned.definition->create(plan_.describe(planned, plan_.format), planned.adapted);
+        planned.metric =
+            planned.definition->create(plan_.describe(planned, plan_.format_of(planned)), planned.adapted);
       }
     }
   }
@@ -227,8 +264,10 @@ class Planner {
                               static_cast<std::size_t>(needs.sums)});
         sums += needs.sums;
       }
-      all.reference |= needs.reference;
-      all.distorted |= needs.distorted;
+      if (!planned.converted) {
+        all.reference |= needs.reference;
+        all.distorted |= needs.distorted;
+      }
       all.history = std::max(all.history, needs.history);
       all.sums_before = std::max(all.sums_before, needs.sums_before);
       all.sums_after = std::max(all.sums_after, needs.sums_after);
@@ -238,7 +277,7 @@ class Planner {
 
   [[nodiscard]] std::vector<Output> outputs_of(Instance instance) const {
     const PlannedMetric& planned = plan_.metrics[instance.metric];
-    return planned.definition->outputs(planned.variants[instance.variant], plan_.format);
+    return planned.definition->outputs(planned.variants[instance.variant], plan_.format_of(planned));
   }
 
   [[nodiscard]] bool is_taken(const std::string& name) const {
@@ -251,11 +290,24 @@ class Planner {
     return static_cast<int>(plan_.columns.size()) - 1;
   }
 
+  [[nodiscard]] std::string column_name(Instance instance, const Output& output) const {
+    const Options& options = plan_.metrics[instance.metric].variants[instance.variant];
+    return output.takes_suffix ? output.name + options.suffix() : output.name;
+  }
+
+  [[nodiscard]] bool is_given_unconverted(const std::string& name) const {
+    return std::ranges::any_of(instances_, [&](Instance instance) {
+      const auto is_named = [&](const Output& output) { return column_name(instance, output) == name; };
+      return !plan_.metrics[instance.metric].converted && std::ranges::any_of(outputs_of(instance), is_named);
+    });
+  }
+
   // Returns -1 where an earlier variant has the name, which happens for outputs that take no suffix.
-  int add_feature_column(const Output& output, const std::string& suffix) {
-    const bool plain = suffix.empty() || !output.takes_suffix;
-    const std::string name = plain ? output.name : output.name + suffix;
-    if (!is_taken(name)) return add_column({name, plain ? std::string(output.model_key()) : name});
+  int add_feature_column(Instance instance, const Output& output) {
+    std::string name = column_name(instance, output);
+    if (plan_.metrics[instance.metric].converted && is_given_unconverted(name)) name += "_ictcp";
+    if (!is_taken(name))
+      return add_column({name, name == output.name ? std::string(output.model_key()) : name});
     warn(fmt::format("two requests both give {}; the first is reported", name));
     return -1;
   }
@@ -271,7 +323,7 @@ class Planner {
         columns.resize(outputs.size());
         for (std::size_t i = 0; i < outputs.size(); ++i) {
           if (outputs[i].arrival != arrival) continue;
-          columns[i] = add_feature_column(outputs[i], planned.variants[instance.variant].suffix());
+          columns[i] = add_feature_column(instance, outputs[i]);
         }
       }
     }
@@ -284,9 +336,10 @@ class Planner {
     const int column =
         output == outputs.end() ? -1 : planned.columns[instance.variant][output - outputs.begin()];
     if (column >= 0) return column;
-    throw Error(ErrorKind::unsupported,
-                fmt::format("model {} reads {}, which {} does not give with these options on {} pictures",
-                            model.label(), key, planned.definition->name, to_string(plan_.format)));
+    throw Error(
+        ErrorKind::unsupported,
+        fmt::format("model {} reads {}, which {} does not give with these options on {} pictures",
+                    model.label(), key, planned.definition->name, to_string(plan_.format_of(planned))));
   }
 
   void add_model_column(PlannedModel& planned, const std::string& name) {
@@ -315,6 +368,7 @@ class Planner {
 
   const Settings& settings_;
   std::span<const MetricDefinition> metrics_;
+  std::optional<ConversionTarget> target_;
   WorkPlan plan_;
   std::vector<Instance> instances_;  // in order of first request
   std::vector<std::vector<Instance>> model_inputs_;
@@ -329,7 +383,12 @@ void require(bool holds, const char* rule) {
 
 PairDescription WorkPlan::describe(const PlannedMetric& planned, const Format& as) const {
   if (!planned.definition->reads_colour) return as;
+  if (planned.converted) return {as, hdr::kIctcp, hdr::kIctcp};
   return {as, reference_colour, planned.distorted_colour};
+}
+
+const Format& WorkPlan::scored_format() const {
+  return conversion && std::ranges::all_of(metrics, &PlannedMetric::converted) ? conversion->format : format;
 }
 
 std::vector<std::string> WorkPlan::column_names() const {
@@ -340,7 +399,8 @@ std::vector<std::string> WorkPlan::column_names() const {
 }
 
 WorkPlan make_work_plan(const Format& format, const Settings& settings,
-                        std::span<const EncodeOptions> encodes, std::span<const MetricDefinition> metrics) {
+                        std::span<const EncodeOptions> encodes, std::span<const MetricDefinition> metrics,
+                        std::span<const hdr::Signal> originals) {
   validate(format);
   require(settings.encodes >= 1, "there must be at least one encode");
   require(settings.encode_colours.empty() || std::ssize(settings.encode_colours) == settings.encodes,
@@ -349,7 +409,7 @@ WorkPlan make_work_plan(const Format& format, const Settings& settings,
   require(settings.threads >= 0, "the number of threads must not be negative");
   require(settings.range.first >= 0 && settings.range.first < settings.range.end,
           "a frame range must start at 0 or later, and end after it starts");
-  return Planner(format, settings, metrics).run(encodes);
+  return Planner(format, settings, metrics).run(encodes, originals);
 }
 
 void check_requests(const Settings& settings) { Planner({}, settings).request_all(); }

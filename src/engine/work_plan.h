@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "acuity/scorer.h"
+#include "engine/conversion_plan.h"
 #include "metrics/registry.h"
 
 namespace acuity {
@@ -33,6 +34,7 @@ struct PlannedMetric {
   // Where encodes differ in their options or colours, each has a metric of its own, with the same variants
   // and columns.
   std::optional<int> only_encode;
+  bool converted = false;  // it measures the pictures in ICtCp
 
   [[nodiscard]] bool serves(int encode) const { return only_encode.value_or(encode) == encode; }
   // The encodes share one job where it reads the reference alone.
@@ -70,7 +72,7 @@ struct AdaptedMetric {
 };
 
 struct WorkPlan {
-  Format format;
+  Format format;  // of the metrics that are not converted
   Colour reference_colour;
   int encodes = 1;
   std::vector<PlannedMetric> metrics;
@@ -78,10 +80,16 @@ struct WorkPlan {
   std::vector<PlannedModel> models;  // those to predict
   std::vector<Column> columns;
   std::vector<AdaptedMetric> adaptations;
-  Needs needs;                                 // of all jobs together
+  Needs needs;                                 // of all jobs together, and of the conversion
   Backend named_backend = Backend::automatic;  // by a feature such as vif_vulkan
   std::vector<std::string> warnings;
+  std::optional<PlannedConversion> conversion;  // for HDR models
 
+  [[nodiscard]] const Format& format_of(const PlannedMetric& planned) const {
+    return planned.converted && conversion ? conversion->format : format;
+  }
+  // For logs: that of ICtCp if every metric measures it.
+  [[nodiscard]] const Format& scored_format() const;
   // What a metric is created for, with pictures of the format `as`.
   [[nodiscard]] PairDescription describe(const PlannedMetric& planned, const Format& as) const;
   [[nodiscard]] std::vector<std::string> column_names() const;
@@ -89,9 +97,12 @@ struct WorkPlan {
 
 // Throws Error for settings that are wrong, or that do not suit the format. `encodes` is empty, or has an
 // entry for each. Features are looked up among `metrics`.
+// Under an HDR model, the reference and each encode may be pushed as `originals` say. Other metrics then get
+// FrameBuffers::matched wherever that is not `format` in the colours of the settings.
 [[nodiscard]] WorkPlan make_work_plan(const Format& format, const Settings& settings,
                                       std::span<const EncodeOptions> encodes = {},
-                                      std::span<const MetricDefinition> metrics = all_metrics());
+                                      std::span<const MetricDefinition> metrics = all_metrics(),
+                                      std::span<const hdr::Signal> originals = {});
 
 // Throws for what is wrong with the models and features whatever the format.
 void check_requests(const Settings& settings);

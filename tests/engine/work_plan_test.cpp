@@ -209,5 +209,21 @@ TEST(WorkPlan, NoMetricLooksFurtherAheadThanTheStatedLag) {
   EXPECT_LE(make_work_plan(kFormat, {.features = {furthest}}).needs.sums_after, kMaxLag);
 }
 
+TEST(WorkPlan, CambiJudgesAnEncodeOf144Lines) {
+  const std::vector<EncodeOptions> encodes{{.stored = Format{256, 144}}, {.stored = Format{256, 142}}};
+  EXPECT_THAT(make_work_plan({1280, 720}, {.models = {model_of(kCambi)}, .encodes = 2}, encodes).adaptations,
+              ElementsAre(AdaptedMetric{0, "cambi", {256, 144}}));
+}
+
+TEST(WorkPlan, LibvmafsLenienceCoversAChoiceThatIsOverridden) {
+  const auto plan = [](const std::string& twin, bool lenient) {
+    return make_work_plan({320, 240}, {.features = {{"cambi", {{"eotf", "xxx"}, {"cambi_eotf", twin}}}},
+                                       .lenient_options = lenient});
+  };
+  EXPECT_THAT(plan("pq", true).column_names(), ElementsAre("cambi_ceot_pq_eotf_xxx"));
+  EXPECT_THROW(plan("pq", false), Error);
+  EXPECT_THROW(plan("bt1886", true), Error);
+}
+
 }  // namespace
 }  // namespace acuity
