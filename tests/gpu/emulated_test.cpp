@@ -83,7 +83,9 @@ TEST(GeneratedSamples, ReachEveryKernelOfEveryMetric) {
       for (const gpu::Kernel* kernel : kernels_of(work, job)) unused.erase(kernel->name);
     }
   }
-  for (const char* of_no_metric : {"move_0", "self_test_0", "unpack_0"}) unused.erase(of_no_metric);
+  for (const char* of_no_metric :
+       {"hdr_colour_0", "hdr_pass_0", "hdr_strip_0", "move_0", "self_test_0", "unpack_0"})
+    unused.erase(of_no_metric);
   EXPECT_THAT(unused, testing::IsEmpty()) << "add the options that choose them to src/cli/check/sample.cpp";
 }
 

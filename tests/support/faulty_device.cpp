@@ -12,7 +12,7 @@ class FaultyProgram final : public gpu::Program {
   FaultyProgram(std::unique_ptr<Program> inner, const Faults& faults)
       : inner_(std::move(inner)), faults_(faults) {}
 
-  // A compute program ends with its copy to the host.
+  // A program of metrics ends with its copy to the host. A conversion has none.
   void record(std::span<const gpu::Stage> stages) override {
     std::vector<gpu::Stage> kept(stages.begin(), stages.end());
     for (gpu::Stage& stage : kept) {
@@ -22,8 +22,9 @@ class FaultyProgram final : public gpu::Program {
       });
     }
     inner_->record(kept);
-    const auto& copy = std::get<gpu::Copy>(stages.back().back());
-    results_ = {reinterpret_cast<u64*>(copy.to.buffer->data() + copy.to.offset), copy.bytes / sizeof(u64)};
+    if (const auto* const copy = std::get_if<gpu::Copy>(&stages.back().back()))
+      results_ = {reinterpret_cast<u64*>(copy->to.buffer->data() + copy->to.offset),
+                  copy->bytes / sizeof(u64)};
   }
   void submit(std::span<const Program* const> /*after*/) override { inner_->submit({}); }
   void wait() override {
