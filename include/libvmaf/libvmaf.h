@@ -76,13 +76,18 @@ VMAF_EXPORT int vmaf_use_features_from_model_collection(VmafContext* vmaf,
 VMAF_EXPORT int vmaf_use_feature(VmafContext* vmaf, const char* feature_name,
                                  VmafFeatureDictionary* opts_dict);
 
+/* An addition to libvmaf: states the colour of all pictures of each side, before the first pair. An HDR model
+ * needs all four parts of both, and any other model none. It replaces what ACUITY_COLOR says. */
+VMAF_EXPORT int vmaf_set_color(VmafContext* vmaf, const VmafColor* ref, const VmafColor* dist);
+
 /* Stores a score from elsewhere, for logs and models. Fails if the name has one at this index. */
 VMAF_EXPORT int vmaf_import_feature_score(VmafContext* vmaf, const char* feature_name, double value,
                                           unsigned index);
 
-/* Submits the pair with index 0, 1, 2 and so on, all in the format of the first. Success takes both
- * pictures and zeroes the structs; failure leaves them with the caller. Two NULLs are the flush: it ends
- * the clip and completes its scores. A failure on a worker thread is returned by a later call. */
+/* Submits the pair with index 0, 1, 2 and so on, all in the formats of the first. Its pictures have one
+ * format, unless an HDR model converts them. Success takes both pictures and zeroes the structs; failure
+ * leaves them with the caller. Two NULLs are the flush: it ends the clip and completes its scores. A failure
+ * on a worker thread is returned by a later call. */
 VMAF_EXPORT int vmaf_read_pictures(VmafContext* vmaf, VmafPicture* ref, VmafPicture* dist, unsigned index);
 
 /* Scores of one frame. They exist once the pairs that temporal features look ahead to are submitted (one,

@@ -18,6 +18,36 @@ enum VmafPixelFormat {
   VMAF_PIX_FMT_YUV400P = 4
 };
 
+enum VmafColorRange { VMAF_COLOR_RANGE_UNKNOWN = 0, VMAF_COLOR_RANGE_LIMITED = 1, VMAF_COLOR_RANGE_FULL = 2 };
+
+enum VmafColorPrimaries {
+  VMAF_COLOR_PRIMARIES_UNKNOWN = 0,
+  VMAF_COLOR_PRIMARIES_BT709 = 1,
+  VMAF_COLOR_PRIMARIES_BT2020 = 2,
+  VMAF_COLOR_PRIMARIES_SMPTE432 = 3
+};
+
+enum VmafColorTransferCharacteristic {
+  VMAF_COLOR_TRC_UNKNOWN = 0,
+  VMAF_COLOR_TRC_BT709 = 1,
+  VMAF_COLOR_TRC_SMPTE2084 = 2
+};
+
+enum VmafColorMatrixCoefficients {
+  VMAF_COLOR_MATRIX_UNKNOWN = 0,
+  VMAF_COLOR_MATRIX_BT709 = 1,
+  VMAF_COLOR_MATRIX_BT2020_NCL = 2,
+  VMAF_COLOR_MATRIX_ICTCP = 3
+};
+
+/* For vmaf_set_color(). VmafPicture has no such member, so it keeps the 96 bytes of libvmaf 3.2. */
+typedef struct VmafColor {
+  enum VmafColorRange range;
+  enum VmafColorPrimaries primaries;
+  enum VmafColorTransferCharacteristic trc;
+  enum VmafColorMatrixCoefficients matrix;
+} VmafColor;
+
 typedef struct VmafRef VmafRef;
 
 /* Write the samples, and leave the fields as they are. A sample is a byte at 8 bits, otherwise a native

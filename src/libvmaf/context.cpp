@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "libvmaf/colours.h"
 
 using namespace acuity;
 using namespace acuity::libvmaf;
@@ -26,6 +27,16 @@ std::optional<int> number_variable(const char* name) {
   throw Failure(EINVAL, fmt::format("{} is '{}', but must be a whole number from 0", name, text));
 }
 
+std::optional<Colour> colour_variable(const char* name) {
+  const std::string_view text = variable(name);
+  const std::optional<Colour> colour = parse_colour_list(text);
+  if (colour || text.empty()) return colour;
+  throw Failure(EINVAL,
+                fmt::format("{} is '{}', but must be a range, primaries, a transfer and a matrix, such "
+                            "as limited,bt2020,smpte2084,bt2020nc",
+                            name, text));
+}
+
 std::optional<Backend> backend_variable() {
   const std::string_view text = variable("ACUITY_BACKEND");
   const std::optional<Backend> backend = parse_backend(text);
@@ -42,6 +53,7 @@ int at_least_one(unsigned value) {
 // own number of threads. Throws Failure if one of them is malformed.
 Settings to_settings(const VmafConfiguration& configuration) {
   const std::optional<int> device = number_variable("ACUITY_DEVICE");
+  const Colour colour = colour_variable("ACUITY_COLOR").value_or(Colour{});
   // Models predict on request, from the stored scores.
   return {.predict = false,
           .lenient_options = true,
@@ -49,7 +61,10 @@ Settings to_settings(const VmafConfiguration& configuration) {
           .device = device,
           .threads = number_variable("ACUITY_THREADS").value_or(at_least_one(configuration.n_threads)),
           .cpu_mask = static_cast<std::uint32_t>(configuration.cpumask),
-          .subsample = at_least_one(configuration.n_subsample)};
+          .subsample = at_least_one(configuration.n_subsample),
+          .reference_colour = colour,
+          .encode_colours = {colour_variable("ACUITY_COLOR_DIST").value_or(colour)},
+          .convert_all = true};
 }
 
 }  // namespace
@@ -87,6 +102,12 @@ void VmafContext::use(const FeatureRequest& feature) {
   adopt(std::move(settings));
 }
 
+void VmafContext::set_colours(const Colour& reference, const Colour& distorted) {
+  require_no_pair_yet();
+  settings_.reference_colour = reference;
+  settings_.encode_colours = {distorted};
+}
+
 void VmafContext::create_pool(const Format& format) {
   pool_ = std::make_shared<BlockCache>();
   pool_format_ = format;
@@ -102,13 +123,16 @@ bool VmafContext::compares_neighbours() const {
   return needs.history + needs.sums_before + needs.sums_after > 0;
 }
 
-void VmafContext::start(const Format& format, unsigned index) {
+void VmafContext::start(const Formats& formats, unsigned index) {
+  const std::array<hdr::Signal, 2> pair{
+      {{formats[0], settings_.reference_colour}, {formats[1], settings_.encode_colours.front()}}};
+  check_pair(common_target(settings_), pair[0], pair[1]);
   first_pair_time_ = Clock::now();
   settings_.range.first = index;
   engine_.reset();  // that of a first pair which was refused
   engine_ = std::make_unique<Engine>(
-      format, settings_, [this](const FrameScores& scores) { store(scores); },
-      gpu_ ? gpu_->device() : nullptr);
+      formats[0], settings_, [this](const FrameScores& scores) { store(scores); },
+      gpu_ ? gpu_->device() : nullptr, std::span<const EncodeOptions>(), Trust::after_trial, pair);
   require(index == 0 || !compares_neighbours(),
           "the first index must be 0, since a feature compares neighbouring frames");
 
@@ -120,11 +144,13 @@ void VmafContext::start(const Format& format, unsigned index) {
       fmt::format("Acuity scores on {} device {}: {}", to_string(device.backend), device.index, device.name));
 }
 
-void VmafContext::check_next(const Format& format, unsigned index) const {
-  const Format& first = engine_->plan().format;
-  if (format != first) {
-    throw Failure(EINVAL, fmt::format("the pictures at index {} are {}, but the first were {}", index,
-                                      to_string(format), to_string(first)));
+void VmafContext::check_next(const Formats& formats, unsigned index) const {
+  for (const int side : {0, 1}) {
+    const Format& first = engine_->layout().format(side);
+    if (formats[side] == first) continue;
+    throw Failure(EINVAL, fmt::format("the {} picture at index {} is {}, but the first was {}",
+                                      side == 0 ? "reference" : "distorted", index, to_string(formats[side]),
+                                      to_string(first)));
   }
   // A gap must not shift the frames that the engine's subsampling keeps.
   const std::int64_t gap = std::int64_t{index} - last_.index - 1;
@@ -133,13 +159,13 @@ void VmafContext::check_next(const Format& format, unsigned index) const {
   }
 }
 
-void VmafContext::submit(const Format& format, unsigned index, const std::function<void(Engine&)>& push) {
+void VmafContext::submit(const Formats& formats, unsigned index, const std::function<void(Engine&)>& push) {
   if (failure_) std::rethrow_exception(failure_);
   require(!flushed_, "the context was flushed");
   if (format_) {
-    check_next(format, index);
+    check_next(formats, index);
   } else {
-    start(format, index);
+    start(formats, index);
   }
 
   const Submitted pair{index, format_ ? last_.frame + 1 : index};
@@ -152,21 +178,18 @@ void VmafContext::submit(const Format& format, unsigned index, const std::functi
     if (engine_->has_ended()) end_with_current_exception();
     throw;
   }
-  format_ = format;
+  format_ = formats[0];
   last_ = pair;
   ++pairs_;
 }
 
 void VmafContext::submit(const SharedPicture& reference, const SharedPicture& distorted, unsigned index) {
-  const Format& format = reference->format();
-  if (distorted->format() != format) {
-    throw Failure(EINVAL, fmt::format("the reference is {}, but the distorted picture is {}",
-                                      to_string(format), to_string(distorted->format())));
-  }
+  const Formats formats{reference->format(), distorted->format()};
+  if (reference->on_device()) require_one_format(formats[0], formats[1]);
   require(reference->on_device() == distorted->on_device(), "only one picture of the pair is on a device");
   require(!reference->on_device() || gpu_, "the pictures are on a device, but the context has no GPU state");
   if (reference->on_device()) return gpu_->submit(*this, reference, distorted, index);
-  submit(format, index, [&](Engine& engine) {
+  submit(formats, index, [&](Engine& engine) {
     engine.push_deferred([reference, distorted](const FrameBuffers& buffers) {
       copy_picture(reference->view(), buffers.reference, reference->format());
       copy_picture(distorted->view(), buffers.distorted.front(), distorted->format());
@@ -230,7 +253,7 @@ RunResult VmafContext::result() {
   result.warnings = warnings_;
   result.failure = failure_text_;
   if (!format_) return result;
-  result.format = *format_;
+  result.format = engine_->plan().scored_format();
   result.aggregates = engine_->aggregates(0);
   result.device = engine_->device();
   result.metrics_on_cpu = engine_->metrics_on_cpu();

@@ -44,10 +44,11 @@ struct VmafContext {
   // That of the first pair that was accepted.
   [[nodiscard]] const std::optional<acuity::Format>& format() const { return format_; }
 
-  // These three come before the first pair.
+  // These four come before the first pair.
   void attach(std::shared_ptr<acuity::libvmaf::GpuAttachment> gpu, acuity::Backend backend);
   void use(const acuity::Model& model);
   void use(const acuity::FeatureRequest& feature);
+  void set_colours(const acuity::Colour& reference, const acuity::Colour& distorted);
   // Null if there is none.
   [[nodiscard]] acuity::libvmaf::GpuAttachment* attachment() const { return gpu_.get(); }
 
@@ -55,7 +56,10 @@ struct VmafContext {
   [[nodiscard]] acuity::libvmaf::SharedPicture fetch_from_pool();
 
   // Checks the format and the index, and then calls `push`, which gives the engine one frame or throws.
-  void submit(const acuity::Format& format, unsigned index, const std::function<void(acuity::Engine&)>& push);
+  void submit(const acuity::Format& format, unsigned index,
+              const std::function<void(acuity::Engine&)>& push) {
+    submit(Formats{format, format}, index, push);
+  }
   void submit(const acuity::libvmaf::SharedPicture& reference,
               const acuity::libvmaf::SharedPicture& distorted, unsigned index);
   void flush();
@@ -72,10 +76,13 @@ struct VmafContext {
     std::int64_t frame;  // the engine's, which has no gaps
   };
 
+  using Formats = std::array<acuity::Format, 2>;  // of the reference and of the distorted picture
+
+  void submit(const Formats& formats, unsigned index, const std::function<void(acuity::Engine&)>& push);
   void require_no_pair_yet() const;
   void adopt(acuity::Settings settings);
-  void start(const acuity::Format& format, unsigned index);
-  void check_next(const acuity::Format& format, unsigned index) const;
+  void start(const Formats& formats, unsigned index);
+  void check_next(const Formats& formats, unsigned index) const;
   [[nodiscard]] bool compares_neighbours() const;
   void store(const acuity::FrameScores& scores);
   void warn(const std::string& text);

@@ -1,5 +1,6 @@
 // The functions of libvmaf.h and picture.h that set up a context and feed it with pictures.
 #include "acuity/version.h"
+#include "libvmaf/colours.h"
 #include "libvmaf/context.h"
 
 using namespace acuity;
@@ -41,6 +42,13 @@ int vmaf_use_feature(VmafContext* vmaf, const char* feature_name, VmafFeatureDic
     require_given(vmaf, feature_name);
     vmaf->use(FeatureRequest{feature_name, opts_dict == nullptr ? OptionValues() : opts_dict->values});
     delete opts_dict;
+  });
+}
+
+int vmaf_set_color(VmafContext* vmaf, const VmafColor* ref, const VmafColor* dist) {
+  return guarded(__func__, vmaf, [&] {
+    require_given(vmaf, ref, dist);
+    vmaf->set_colours(to_colour(*ref), to_colour(*dist));
   });
 }
 

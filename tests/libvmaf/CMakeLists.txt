@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 # Through the shared library, as a client sees it.
-acuity_add_test(libvmaf SOURCES frames_test.cpp scores_test.cpp
+acuity_add_test(libvmaf SOURCES frames_test.cpp hdr_test.cpp scores_test.cpp
   LIBRARIES vmaf acuity_test_support nlohmann_json::nlohmann_json)
 
 # A program that is built without the sanitizers cannot link these libraries.
