@@ -16,8 +16,8 @@ namespace {
 
 class ComparisonRun {
  public:
-  ComparisonRun(const ComparisonRequest& request, const ComparisonObserver& observer, Settings settings)
-      : request_(request), observer_(observer), settings_(std::move(settings)), ladder_(request, observer) {}
+  ComparisonRun(const ComparisonRequest& request, const ComparisonObserver& observer, Settings& settings)
+      : request_(request), observer_(observer), settings_(settings), ladder_(request, observer, &settings) {}
 
   std::vector<RunResult> run() {
     if (const std::optional<std::int64_t> frames = ladder_.expected_frames()) {
@@ -83,8 +83,7 @@ class ComparisonRun {
   }
 
   void announce() {
-    std::vector<ModelRecord> models;
-    std::ranges::transform(request_.models, std::back_inserter(models), record_of);
+    const std::vector<ModelRecord> models = records_of(request_, settings_);
     const std::string reference_fingerprint = fingerprint_of(request_.reference.path);
     for (LadderRung& rung : ladder_.rungs()) {
       if (!rung.active) continue;
@@ -93,7 +92,8 @@ class ComparisonRun {
       run.settings = record_settings(request_);
       run.reference_fingerprint = reference_fingerprint;
       run.distorted_fingerprint = fingerprint_of(request_.encodes[rung.index].path);
-      const bool converted = !run.conversions.empty() && find_libav() != nullptr;
+      const bool converted =
+          !std::ranges::all_of(run.conversions, is_hdr_conversion) && find_libav() != nullptr;
       if (run.reference.is_decoded() || run.distorted.is_decoded() || converted)
         run.libraries = find_libav()->versions();
       check_subjects(request_.checks, rung.result);
@@ -133,7 +133,7 @@ class ComparisonRun {
 
   const ComparisonRequest& request_;
   const ComparisonObserver& observer_;
-  Settings settings_;
+  Settings& settings_;
   Ladder ladder_;
   std::deque<ScoringGroup> groups_;
   std::optional<std::int64_t> total_;
@@ -162,8 +162,8 @@ Comparison score_frames(const ComparisonRequest& request, const ComparisonObserv
   Settings settings = load_settings(request);
   settings.expected_frames.reset();
   Comparison comparison;
-  comparison.models = settings.models;
-  comparison.results = ComparisonRun(request, observer, std::move(settings)).run();
+  comparison.results = ComparisonRun(request, observer, settings).run();
+  comparison.models = std::move(settings.models);
   return comparison;
 }
 

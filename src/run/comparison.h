@@ -12,13 +12,15 @@ namespace acuity {
 struct InputRequest {
   std::optional<std::string> path;  // none for standard input
   std::int64_t skipped_frames = 0;
-  std::optional<int> stream;  // as in OpenOptions
+  std::optional<int> stream;         // as in OpenOptions
+  std::optional<Format> raw_format;  // in place of that of OpenOptions
 };
 
 struct ModelRequest {
   std::string version;  // wins over the path
   std::string path;
   ModelSettings settings;
+  bool is_default = false;  // nobody named it, so HDR-VMAF takes its place for HDR video
 };
 
 struct ComparisonRequest {

@@ -8,6 +8,7 @@ namespace acuity {
 
 SourceInfo probe_input(const InputRequest& input, OpenOptions options, bool count_frames) {
   options.stream = input.stream;
+  if (input.raw_format) options.raw_format = input.raw_format;
   const std::unique_ptr<Source> source =
       UnreadInput(input.path, std::move(options), nullptr).open([](const std::string&) {});
   SourceInfo info = source->info();
@@ -31,7 +32,8 @@ void read_matched_frames(const ComparisonRequest& request, int encode, std::span
                       .encode_frame = rung.partner.number,
                       .reference = PictureBuffer(rung.result.format),
                       .distorted = PictureBuffer(rung.result.format),
-                      .colour = rung.match.reference.colour};
+                      .colour = rung.match.reference.colour,
+                      .own_colours = {scored_colour(rung.match.reference), scored_colour(rung.match.encode)}};
     for (const SourceInfo* input : {&ladder.reference(), &rung.frames->info()}) {
       if (pair.colour.matrix == Matrix::unspecified) pair.colour.matrix = input->colour.matrix;
     }

@@ -19,6 +19,8 @@ struct MatchedFrame {
   PictureBuffer reference;
   PictureBuffer distorted;
   Colour colour;
+  std::array<Colour, 2>
+      own_colours;  // of the reference and of the distorted picture, as far as they are known
 };
 
 // Opens the inputs anew, and hands `sink` those of `frames` that have a partner, in rising order. The

@@ -7,6 +7,7 @@
 #include "input/pairing/inspector.h"
 #include "results/findings.h"
 #include "results/pairing_text.h"
+#include "run/models.h"
 
 namespace acuity {
 namespace {
@@ -15,6 +16,7 @@ OpenOptions options_for(const ComparisonRequest& request, const InputRequest& in
   OpenOptions options = request.open;
   if (options.decoder_threads == 0) options.decoder_threads = request.settings.threads;
   options.stream = input.stream;
+  if (input.raw_format) options.raw_format = input.raw_format;
   return options;
 }
 
@@ -27,11 +29,12 @@ void LadderRung::fail(const Error& error) {
   result.failure_kind = error.kind();
 }
 
-Ladder::Ladder(const ComparisonRequest& request, const ComparisonObserver& observer)
-    : request_(request), observer_(observer), rungs_(request.encodes.size()) {
+Ladder::Ladder(const ComparisonRequest& request, const ComparisonObserver& observer, Settings* settings)
+    : request_(request), observer_(observer), settings_(settings), rungs_(request.encodes.size()) {
   for (int index = 0; index < std::ssize(rungs_); ++index) rungs_[index].index = index;
   for (const std::string& warning : request.warnings) warn(nullptr, warning);
   open_inputs();
+  if (settings_ != nullptr) choose_models();
   // All choose before any filter takes frames from a pipe.
   for_each_active([this](LadderRung& rung) {
     rung.deinterlace = choose_deinterlacing(*reference_, *rung.frames, request_.pairing);
@@ -79,6 +82,20 @@ void Ladder::open_inputs() {
   }
 }
 
+void Ladder::choose_models() {
+  for_each_active([this](const LadderRung& rung) {
+    if (is_hdr_pair(reference(), rung.frames->info(), request_)) prefer_hdr_model(request_, *settings_);
+  });
+  for_each_active([this](LadderRung& rung) {
+    for (LadderRung* const concerned : {static_cast<LadderRung*>(nullptr), &rung}) {
+      const bool of_reference = concerned == nullptr;
+      const std::string text = sdr_model_warning(of_reference ? reference() : rung.frames->info(),
+                                                 of_reference, request_, *settings_);
+      if (!text.empty()) warn(concerned, text);
+    }
+  });
+}
+
 FrameQueue Ladder::open_checked(UnreadInput& input, const InputRequest& wanted, LadderRung* rung) {
   FrameQueue::Opener reopen;
   if (input.can_reopen()) {
@@ -95,10 +112,6 @@ FrameQueue Ladder::open_checked(UnreadInput& input, const InputRequest& wanted, 
           fmt::format("{}. If the file is only cut short, --frame_cnt scores its whole frames", problem));
     }
     warn(rung, problem);
-  }
-  if (info.colour.is_hdr() && !request_.models.empty()) {
-    warn(rung, fmt::format("{} is HDR ({}), but VMAF's models were made for SDR", info.name,
-                           to_string(info.colour.transfer)));
   }
   return {std::move(source), wanted.skipped_frames, reopen, observer_.cancel};
 }
@@ -129,16 +142,24 @@ void Ladder::match_rung(LadderRung& rung) {
   }
   const bool by_time = pairs_by_time(rung);
   Inspection inspection = inspect(*rung.reference, *rung.frames, request_.pairing);
-  rung.match = match_inputs(reference, encode, request_.matching, warn_of, inspection.readings,
-                            request_.pairing.inspect);
+  if (auto hdr = settings_ != nullptr
+                     ? match_for_hdr(reference, encode, inspection.readings, request_, *settings_, warn_of)
+                     : std::nullopt) {
+    rung.match = std::move(hdr->match);
+    rung.plain = std::move(hdr->plain);
+  } else {
+    rung.match = match_inputs(reference, encode, request_.matching, warn_of, inspection.readings,
+                              request_.pairing.inspect);
+  }
   rung.converter = make_converter(encode, rung.match.encode);
   const auto alike = std::ranges::find_if(rungs_, [&rung](const LadderRung& other) {
     return other.reference_converter && other.reference == rung.reference &&
-           other.match.reference == rung.match.reference;
+           other.match.reference == rung.match.reference &&
+           other.plain_match().reference == rung.plain_match().reference;
   });
   rung.reference_converter =
       alike != rungs_.end() ? alike->reference_converter : make_converter(reference, rung.match.reference);
-  rung.result.format = rung.match.encode.format;
+  rung.result.format = rung.plain_match().reference.format;
   PairingRules rules = request_.pairing;
   if (request_.lined_up && rules.align == Align::follow && inspection.trial->opening().pair != Pair{0, 0})
     rules.align = Align::warn;

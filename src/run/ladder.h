@@ -7,6 +7,7 @@
 #include "input/open_source.h"
 #include "input/pairing/partner_finder.h"
 #include "run/comparison.h"
+#include "run/hdr_matching.h"
 
 namespace acuity {
 
@@ -22,11 +23,14 @@ struct LadderRung {
   Match match;
   std::unique_ptr<Converter> converter;
   std::shared_ptr<Converter> reference_converter;  // shared by the rungs that are scored in the same form
+  std::optional<PlainPair> plain;                  // under an HDR model, if there are other metrics
   std::optional<PartnerFinder> finder;
   // At the current step, while it is active.
   const Frame* reference_frame = nullptr;
   PartnerFinder::Partner partner;
 
+  // As the metrics see the pair, unless they serve an HDR model.
+  [[nodiscard]] const Match& plain_match() const { return plain ? plain->match : match; }
   // The first failure counts.
   void fail(const Error& error);
 };
@@ -34,7 +38,8 @@ struct LadderRung {
 class Ladder {
  public:
   // Throws if the reference cannot be opened. An encode that cannot is a failed rung.
-  Ladder(const ComparisonRequest& request, const ComparisonObserver& observer);
+  // With `settings`, the inputs decide its default model, and are matched for its models.
+  Ladder(const ComparisonRequest& request, const ComparisonObserver& observer, Settings* settings = nullptr);
 
   [[nodiscard]] const SourceInfo& reference() const { return reference_->info(); }
   [[nodiscard]] std::deque<LadderRung>& rungs() { return rungs_; }
@@ -51,6 +56,7 @@ class Ladder {
 
  private:
   void open_inputs();
+  void choose_models();
   [[nodiscard]] FrameQueue open_checked(UnreadInput& input, const InputRequest& wanted, LadderRung* rung);
   void for_each_active(const std::function<void(LadderRung&)>& action);
   [[nodiscard]] FrameQueue& reference_for(const LadderRung& rung);
@@ -63,6 +69,7 @@ class Ladder {
 
   const ComparisonRequest& request_;
   const ComparisonObserver& observer_;
+  Settings* settings_;
   std::optional<FrameQueue> reference_;
   std::map<Deinterlace, FrameQueue> deinterlaced_;
   std::deque<LadderRung> rungs_;

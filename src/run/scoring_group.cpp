@@ -10,13 +10,6 @@
 namespace acuity {
 namespace {
 
-Colour scored_colour(const PictureTarget& target) {
-  Colour colour = target.reading.colour;
-  colour.range = target.colour.range;
-  if (target.colour.matrix != Matrix::unspecified) colour.matrix = target.colour.matrix;
-  return colour;
-}
-
 // Grey video is scored as 4:2:0 with neutral chroma, which would give a metric of colour nothing to see.
 // A plan for the true format refuses such a metric, and says why.
 void refuse_colour_metrics(Format format, const Settings& settings) {
@@ -63,16 +56,22 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   const auto is_grey = [](const LadderRung* rung) { return rung->match.grey; };
   if (!request.as_libvmaf && std::ranges::all_of(rungs_, is_grey)) refuse_colour_metrics(format, settings);
 
+  const auto signal_of = [](const PictureTarget& target) {
+    return hdr::Signal{target.format, scored_colour(target)};
+  };
+  std::vector<hdr::Signal> originals{signal_of(rungs_.front()->match.reference)};
   std::vector<EncodeOptions> options(rungs_.size());
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
     if (request.encodes.size() > 1) options[i].subfolder = fmt::format("encode_{}", rungs_[i]->index + 1);
     if (request.matching.convert) options[i].stored = rungs_[i]->frames->info().format;
-    settings.encode_colours.push_back(scored_colour(rungs_[i]->match.encode));
+    settings.encode_colours.push_back(scored_colour(rungs_[i]->plain_match().encode));
+    originals.push_back(signal_of(rungs_[i]->match.encode));
   }
-  settings.reference_colour = scored_colour(rungs_.front()->match.reference);
+  settings.reference_colour = scored_colour(rungs_.front()->plain_match().reference);
   settings.encodes = static_cast<int>(rungs_.size());
   engine_.emplace(
-      format, settings, [this](const FrameScores& scores) { deliver(scores); }, nullptr, options);
+      format, settings, [this](const FrameScores& scores) { deliver(scores); }, nullptr, options,
+      Trust::after_trial, originals);
   next_frame_ = frames_needed().first;
   for (const AdaptedMetric& adapted : engine_->plan().adaptations) {
     rungs_[adapted.encode]->result.description->conversions.push_back(
@@ -86,6 +85,7 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
     if (!request.keep_rows && request.keep_headlines) {
       rung->result.scores.keep_columns(headline_columns(rung->result.scores, model_names));
     }
+    rung->result.format = engine_->plan().scored_format();
     rung->result.device = engine_->device();
     rung->result.metrics_on_cpu = engine_->metrics_on_cpu();
   }
@@ -124,11 +124,10 @@ bool ScoringGroup::is_digested(std::int64_t frame) const {
 }
 
 void ScoringGroup::digest_lead_in(std::int64_t frame) {
-  const Format& format = engine_->plan().format;
   const Needs& needs = engine_->plan().needs;
-  if (!scratch_) scratch_.emplace(format);
-  const auto digest = [&](const Converter& converter, const Frame& picture, PlaneSet planes,
-                          std::uint64_t before) {
+  const auto digest = [&](const Converter& converter, const Frame& picture, const Format& format,
+                          PlaneSet planes, std::uint64_t before) {
+    if (!scratch_ || scratch_->format() != format) scratch_.emplace(format);
     WritablePicture wanted;
     for (int plane = 0; plane < kMaxPlanes; ++plane)
       wanted[plane] = planes[plane] ? scratch_->writable()[plane] : WritablePlane{};
@@ -139,8 +138,10 @@ void ScoringGroup::digest_lead_in(std::int64_t frame) {
   for (LadderRung* rung : rungs_) {
     if (!rung->active || !rung->partner.frame) continue;
     if (!reference)
-      reference = digest(*rung->reference_converter, *rung->reference_frame, needs.reference, frame);
-    const std::uint64_t pair = digest(*rung->converter, rung->partner.frame, needs.distorted, *reference);
+      reference = digest(*rung->reference_converter, *rung->reference_frame, rung->match.reference.format,
+                         needs.reference, frame);
+    const std::uint64_t pair =
+        digest(*rung->converter, rung->partner.frame, rung->match.encode.format, needs.distorted, *reference);
     rung->result.lead_in->digest += pair;
     if (observer_.on_digest) observer_.on_digest(rung->index, frame, pair);
   }
@@ -173,19 +174,27 @@ void ScoringGroup::push(std::int64_t frame) {
 void ScoringGroup::load(Step& step, const FrameBuffers& buffers) const {
   const Converter& reference_converter = *rungs_.front()->reference_converter;
   const WorkPlan& plan = engine_->plan();
+  const Format& format = rungs_.front()->match.reference.format;
   reference_converter.convert(step.reference, buffers.reference);
   const std::uint64_t reference =
-      step.digested ? digest_of(buffers.reference, plan.format, plan.needs.reference, step.frame) : 0;
+      step.digested ? digest_of(buffers.reference, format, plan.needs.reference, step.frame) : 0;
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
     Step::Member& member = step.members[i];
-    // A metric that looks back at the encode's last picture finds a flawless one.
-    if (member.presence == Presence::unpaired)
-      reference_converter.convert(step.reference, buffers.distorted[i]);
+    const Format& own_format = rungs_[i]->match.encode.format;
+    if (const std::optional<PlainPair>& plain = rungs_[i]->plain; plain && !buffers.matched.empty()) {
+      plain->load(step.reference, member.partner.frame, i == 0 ? buffers.matched[0] : WritablePicture{},
+                  member.presence != Presence::ended ? buffers.matched[1 + i] : WritablePicture{});
+    }
+    // A metric that looks back at the encode's last picture finds a flawless one, or else a blank one.
+    if (member.presence == Presence::unpaired) {
+      own_format == format ? reference_converter.convert(step.reference, buffers.distorted[i])
+                           : clear_picture(buffers.distorted[i]);
+    }
     if (member.presence != Presence::paired) continue;
     rungs_[i]->converter->convert(member.partner.frame, buffers.distorted[i]);
     member.partner.frame = {};
     if (step.digested)
-      member.digest = digest_of(buffers.distorted[i], plan.format, plan.needs.distorted, reference);
+      member.digest = digest_of(buffers.distorted[i], own_format, plan.needs.distorted, reference);
   }
   step.reference = {};
 }
