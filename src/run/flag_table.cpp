@@ -92,6 +92,14 @@ std::vector<Flag> input() {
        [](Draft& d, Value v) { d.width = v.integer; }},
       {"height", 'h', integer(1, kMaxSide), kVideo | kFiles, "of raw video",
        [](Draft& d, Value v) { d.height = v.integer; }},
+      {"width_ref", 0, integer(1, kMaxSide), kFiles, "of a raw reference, in place of --width",
+       [](Draft& d, Value v) { d.own_widths[0] = v.integer; }},
+      {"height_ref", 0, integer(1, kMaxSide), kFiles, "likewise, in place of --height",
+       [](Draft& d, Value v) { d.own_heights[0] = v.integer; }},
+      {"width_dist", 0, integer(1, kMaxSide), kFiles, "of each raw encode, in place of --width",
+       [](Draft& d, Value v) { d.own_widths[1] = v.integer; }},
+      {"height_dist", 0, integer(1, kMaxSide), kFiles, "likewise, in place of --height",
+       [](Draft& d, Value v) { d.own_heights[1] = v.integer; }},
       {"pixel_format", 'p', choice("FORMAT", {"420", "422", "444", "400"}), kVideo | kFiles,
        "of raw video: {} (grey)",
        [](Draft& d, Value v) {
@@ -176,23 +184,23 @@ std::vector<Flag> colour() {
   constexpr auto kReference = &PairingRules::reference;
   constexpr auto kEncode = &PairingRules::encode;
   const FlagType range = text("RANGE", {"limited", "full"});
-  const FlagType matrix = text("MATRIX", {"bt709", "bt601", "bt2020nc"});
+  const FlagType matrix = text("MATRIX", {"bt709", "bt601", "bt2020nc", "ictcp"});
   const FlagType primaries = text("NAME", {"bt709", "bt2020", "smpte432"});
   const FlagType transfer = text("NAME", {"bt709", "pq", "hlg"});
   constexpr std::string_view kSame = "the same for each encode";
   return {
-      {"color_range_ref", 0, range, kFiles, "the reference's, whatever its tag and pictures say: {}",
+      {"color_range_ref", 0, range, kArrays, "the reference's, whatever its tag and pictures say: {}",
        state_colour<kReference, &Colour::range>},
-      {"color_range_dist", 0, range, kFiles, kSame, state_colour<kEncode, &Colour::range>},
-      {"color_matrix_ref", 0, matrix, kFiles, "likewise, such as {}",
+      {"color_range_dist", 0, range, kArrays, kSame, state_colour<kEncode, &Colour::range>},
+      {"color_matrix_ref", 0, matrix, kArrays, "likewise, such as {}",
        state_colour<kReference, &Colour::matrix>},
-      {"color_matrix_dist", 0, matrix, kFiles, kSame, state_colour<kEncode, &Colour::matrix>},
-      {"color_primaries_ref", 0, primaries, kFiles, "likewise, such as {}",
+      {"color_matrix_dist", 0, matrix, kArrays, kSame, state_colour<kEncode, &Colour::matrix>},
+      {"color_primaries_ref", 0, primaries, kArrays, "likewise, such as {}",
        state_colour<kReference, &Colour::primaries>},
-      {"color_primaries_dist", 0, primaries, kFiles, kSame, state_colour<kEncode, &Colour::primaries>},
-      {"color_trc_ref", 0, transfer, kFiles, "the transfer, likewise, such as {}",
+      {"color_primaries_dist", 0, primaries, kArrays, kSame, state_colour<kEncode, &Colour::primaries>},
+      {"color_trc_ref", 0, transfer, kArrays, "the transfer, likewise, such as {}",
        state_colour<kReference, &Colour::transfer>},
-      {"color_trc_dist", 0, transfer, kFiles, kSame, state_colour<kEncode, &Colour::transfer>},
+      {"color_trc_dist", 0, transfer, kArrays, kSame, state_colour<kEncode, &Colour::transfer>},
   };
 }
 
@@ -200,8 +208,8 @@ std::vector<Flag> scores() {
   constexpr unsigned kScores = kLibvmaf | kArrays;
   return {
       {"model", 'm', repeatable(text("MODEL"), model_words), kScores,
-       "version=NAME (default vmaf_v0.6.1) or path=FILE, then any of :name=NAME :disable_clip "
-       ":enable_transform :disable_transform :METRIC.OPTION=VALUE",
+       "version=NAME (default vmaf_v0.6.1, and for HDR hdr_vmaf_v1.1.8_3d0h) or path=FILE, then any of "
+       ":name=NAME :disable_clip :enable_transform :disable_transform :METRIC.OPTION=VALUE",
        [](Draft& d, Value v) {
          comparison(d).models.push_back(parse_model_string(v.text, comparison(d).warnings));
        }},

@@ -156,9 +156,8 @@ ComparisonRequest request_to_match(const RunDescription& run) {
                                                                                           : PairBy::frame;
   request.pairing.align = run.pairing.align;
   request.as_libvmaf = true;  // a raw file that is cut short still has its whole frames
-  for (const SourceInfo* input : {&run.reference, &run.distorted}) {
-    if (input->container == "raw") request.open.raw_format = input->format;
-  }
+  if (run.reference.container == "raw") request.reference.raw_format = run.reference.format;
+  if (run.distorted.container == "raw") request.encodes[0].raw_format = run.distorted.format;
   request.matching.convert = !run.settings.contains("as_stored");
   request.matching.match_depths = run.settings.contains("match_depths");
   return request;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hdr/signal.h"
 #include "input/open_source.h"
 #include "logs/saved_log.h"
 #include "run/log_names.h"
@@ -21,7 +22,7 @@ std::optional<std::string> file_path(const std::string& argument, const Request&
 
 void settle_models(ComparisonRequest& request) {
   if (request.models.empty() && request.settings.predict) {
-    request.models.push_back({.version = std::string(kDefaultModel)});
+    request.models.push_back({.version = std::string(kDefaultModel), .is_default = true});
   }
   if (request.models.empty() && request.settings.features.empty()) {
     request.warnings.emplace_back("nothing is measured: -n needs a --feature or a --model");
@@ -33,6 +34,41 @@ void settle_models(ComparisonRequest& request) {
           fmt::format("two models are named '{}'; tell them apart with :name=NAME", model.settings.name));
     }
   }
+}
+
+void require_colour_of_libvmaf(const Colour& colour, std::string_view side) {
+  if (colour == Colour{}) return;
+  if (colour.range == Range::unspecified || !hdr::unknown_parts(colour).empty()) {
+    throw usage_error(fmt::format("give all of --color_range{}, {}, or none", side,
+                                  hdr::unknown_parts({}, "--color_", side)));
+  }
+  const auto require = [side](std::string_view part, auto value,
+                              std::initializer_list<decltype(value)> known) {
+    if (std::ranges::count(known, value) > 0) return;
+    throw usage_error(
+        fmt::format("libvmaf has no --color_{}{} {}; acuity takes it", part, side, to_string(value)));
+  };
+  require("primaries", colour.primaries, {Primaries::bt709, Primaries::bt2020});
+  require("trc", colour.transfer, {Transfer::bt709, Transfer::pq});
+  require("matrix", colour.matrix, {Matrix::bt709, Matrix::bt2020, Matrix::ictcp});
+}
+
+// From flags such as --width_ref, which fall back on --width. A side with no size at all is not raw.
+void settle_own_formats(Draft& draft) {
+  const auto format_of = [&draft](int side, std::string_view suffix) -> std::optional<Format> {
+    const std::optional<int> width = draft.own_widths.at(side) ? draft.own_widths.at(side) : draft.width;
+    const std::optional<int> height = draft.own_heights.at(side) ? draft.own_heights.at(side) : draft.height;
+    if (!width && !height) return std::nullopt;
+    if (width && height && draft.chroma && draft.bits)
+      return Format{*width, *height, *draft.bits, *draft.chroma};
+    throw usage_error(fmt::format("raw video also needs{}{}{}{}",
+                                  width ? "" : fmt::format(" --width{}", suffix),
+                                  height ? "" : fmt::format(" --height{}", suffix),
+                                  draft.chroma ? "" : " --pixel_format", draft.bits ? "" : " --bitdepth"));
+  };
+  ComparisonRequest& inputs = draft.request.comparison;
+  inputs.reference.raw_format = format_of(0, "_ref");
+  for (InputRequest& encode : inputs.encodes) encode.raw_format = format_of(1, "_dist");
 }
 
 void settle_log(Draft& draft) {
@@ -94,7 +130,14 @@ void settle_inputs(Draft& draft) {
                                                                 : Align::follow);
   inputs.lined_up =
       !draft.align && !inputs.pairing.offset && inputs.reference.skipped_frames != draft.distorted_skipped;
-  settle_raw_format(draft);
+  if (inputs.as_libvmaf) {
+    require_colour_of_libvmaf(inputs.pairing.reference.colour, "_ref");
+    require_colour_of_libvmaf(inputs.pairing.encode.colour, "_dist");
+  }
+  const auto is_given = [](const std::optional<int>& side) { return side.has_value(); };
+  const bool has_own_sizes =
+      std::ranges::any_of(draft.own_widths, is_given) || std::ranges::any_of(draft.own_heights, is_given);
+  has_own_sizes ? settle_own_formats(draft) : settle_raw_format(draft);
 }
 
 void settle_raw_format(Draft& draft) {

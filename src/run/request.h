@@ -1,6 +1,7 @@
 // What a command line or a call from Python asks for.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -56,6 +57,8 @@ struct Draft {
   bool has_percentiles = false;
   std::optional<int> width;
   std::optional<int> height;
+  std::array<std::optional<int>, 2> own_widths;  // of the reference, and of each encode
+  std::array<std::optional<int>, 2> own_heights;
   std::optional<Chroma> chroma;
   std::optional<int> bits;
   std::optional<std::string> output;
