@@ -30,6 +30,14 @@ class ArrayOptions(TypedDict, total=False):
     nflx_ctc: str | None
     no_prediction: bool | None
     cpumask: int | None
+    color_range_ref: str | None
+    color_range_dist: str | None
+    color_matrix_ref: str | None
+    color_matrix_dist: str | None
+    color_primaries_ref: str | None
+    color_primaries_dist: str | None
+    color_trc_ref: str | None
+    color_trc_dist: str | None
 
 
 class Options(ArrayOptions, total=False):
@@ -37,6 +45,10 @@ class Options(ArrayOptions, total=False):
 
     width: int | None
     height: int | None
+    width_ref: int | None
+    height_ref: int | None
+    width_dist: int | None
+    height_dist: int | None
     pixel_format: str | int | None
     frames: tuple[int | None, int | None] | None
     frame_cnt: int | None
@@ -55,14 +67,6 @@ class Options(ArrayOptions, total=False):
     crop_ref: str | tuple[int, int, int, int] | None
     crop_dist: str | tuple[int, int, int, int] | None
     deinterlace: str | None
-    color_range_ref: str | None
-    color_range_dist: str | None
-    color_matrix_ref: str | None
-    color_matrix_dist: str | None
-    color_primaries_ref: str | None
-    color_primaries_dist: str | None
-    color_trc_ref: str | None
-    color_trc_dist: str | None
     fail_below: str | Sequence[str] | None
     fail_above: str | Sequence[str] | None
     allow: str | Sequence[str] | None

@@ -17,7 +17,7 @@ class ArrayScorer {
  public:
   // `bits` and `expected_frames` are 0 if they are not known.
   ArrayScorer(const ComparisonRequest& request, int bits, std::int64_t expected_frames) : bits_(bits) {
-    settings_ = load_settings(request);
+    settings_ = load_array_settings(request);
     if (expected_frames > 0) settings_.expected_frames = expected_frames;
     result_.warnings = request.warnings;
   }

@@ -1,3 +1,4 @@
+import json
 import pickle
 import sys
 import threading
@@ -32,6 +33,29 @@ def test_arrays_have_the_bits_of_files(tmp_path, shape, threads):
     assert bits_of(acuity.score(reference, distorted, **options)) == expected
     assert bits_of(acuity.score(frames_of(reference), frames_of(distorted), **options)) == expected
     assert bits_of(acuity.score(reference, iter(frames_of(distorted)), **options)) == expected
+
+
+def test_arrays_take_their_colour_as_arguments(tmp_path):
+    target = {
+        "colorspace": {"range": "limited", "primaries": "bt2020", "trc": "smpte2084", "matrix": "ictcp"},
+        "pixel_format": "420",
+        "bit_depth": 16,
+    }
+    regression = "svm_type nu_svr\nkernel_type linear\ntotal_sv 1\nrho 0\nSV\n1 1:1 \n"
+    model = {
+        "norm_type": "none",
+        "feature_names": ["psnr_y"],
+        "model": regression,
+        "conversion_target": target,
+    }
+    (tmp_path / "hdr.json").write_text(json.dumps({"model_dict": model}))
+    options = {"models": tmp_path / "hdr.json"}
+    with pytest.raises(acuity.UsageError, match="color_trc_ref"):
+        acuity.score(*make_clip(bits=10), bitdepth=10, **options)
+    for part, name in {"primaries": "bt2020", "trc": "pq", "matrix": "bt2020nc"}.items():
+        options |= {f"color_{part}_ref": name, f"color_{part}_dist": name}
+    expected = bits_of(acuity.score(*write_pair(tmp_path, bits=10), **options))
+    assert bits_of(acuity.score(*make_clip(bits=10), bitdepth=10, **options)) == expected
 
 
 def test_luma_alone_gives_vmaf():
