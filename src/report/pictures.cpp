@@ -6,8 +6,10 @@
 #include <filesystem>
 
 #include "core/sha256.h"
+#include "hdr/tone_map.h"
 #include "input/libav_module.h"
 #include "report/damage_map.h"
+#include "run/hdr_matching.h"
 #include "run/identity.h"
 #include "run/inspection.h"
 
@@ -28,13 +30,37 @@ void require_same_file(const InputRequest& input, const std::string& fingerprint
     throw refusal("is not the file that was scored");
 }
 
+// One side of a pair, as the page shows it.
+class ShownPicture {
+ public:
+  ShownPicture(const PictureBuffer& scored, const Colour& own_colour, const Colour& common_colour)
+      : view_(scored.view()), shape_{.format = scored.format(), .colour = common_colour} {
+    if (!own_colour.is_hdr()) return;
+    const hdr::Signal shown = hdr::tone_mapped(scored.format());
+    PictureBuffer& mapped = mapped_.emplace(shown.format);
+    hdr::tone_map({scored.format(), own_colour}, view_, mapped.writable());
+    view_ = mapped.view();
+    shape_ = {.format = shown.format, .colour = shown.colour};
+  }
+
+  [[nodiscard]] std::string encode(StillFormat still) const {
+    return require_libav("showing frames").encode_still(view_, shape_, still);
+  }
+
+ private:
+  std::optional<PictureBuffer> mapped_;
+  Picture view_;
+  PictureTarget shape_;
+};
+
 Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each) {
-  const Libav& libav = require_libav("showing frames");
   const Format& format = pair.reference.format();
-  const PictureTarget shape{.format = format, .colour = pair.colour};
+  auto [reference_colour, encode_colour] = pair.own_colours;
+  complete_each_other(reference_colour, encode_colour);
+  const ShownPicture reference(pair.reference, reference_colour, pair.colour);
+  const ShownPicture encode(pair.distorted, encode_colour, pair.colour);
   const auto encode_both = [&](StillFormat still) {
-    return std::array{libav.encode_still(pair.reference.view(), shape, still),
-                      libav.encode_still(pair.distorted.view(), shape, still)};
+    return std::array{reference.encode(still), encode.encode(still)};
   };
   // Both sides are stored alike, so that only the encode makes them differ. A PNG of a camera's picture
   // takes a byte for each pixel or more.
@@ -53,6 +79,7 @@ Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each
        {"width", format.width},
        {"height", format.height},
        {"lossless", lossless},
+       {"toneMapped", reference_colour.is_hdr() || encode_colour.is_hdr()},
        {"reference", address(files[0])},
        {"encode", address(files[1])},
        {"damage",
@@ -107,10 +134,13 @@ Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst,
       const auto place = static_cast<std::size_t>(std::ranges::find(numbers, pair.frame) - numbers.begin());
       pictures.frames.at(place) = picture_data(pair, worst[place].score, bytes_each);
     };
+    // An HDR model takes a pair of two sizes even where nothing else is converted.
+    ComparisonRequest videos = *entry.videos;
+    if (run && std::ranges::any_of(run->conversions, is_hdr_conversion)) videos.matching.convert = true;
     if (run && has_own_pairs(*run)) {
-      read_recorded_pairs(*entry.videos, run->pairing, numbers, keep);
+      read_recorded_pairs(videos, run->pairing, numbers, keep);
     } else {
-      read_matched_frames(*entry.videos, 0, numbers, keep);
+      read_matched_frames(videos, 0, numbers, keep);
     }
   } catch (const Error& error) {
     pictures.why_none = error.what();
