@@ -64,6 +64,7 @@ function showPicture(picture) {
   byId('encode-picture').src = byId('damage-picture').src = picture.encode;
   byId('viewer-note').replaceChildren(
       nameOf(encode), `, by ${metric.name}, as scored at ${picture.width}\u00d7${picture.height}` +
+      (picture.toneMapped ? ', tone-mapped from HDR' : '') +
       (picture.lossless ? '' : ' and stored here as fine JPEG'));
   replaceButtons('frame-choice', encode.pictures.map((other) => toggle(
       other === picture, () => showPicture(other), `Frame ${countText(other.frame)}`,
