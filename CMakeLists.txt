@@ -33,6 +33,7 @@ add_subdirectory(src/core)
 add_subdirectory(src/gpu)
 add_subdirectory(src/metrics)
 add_subdirectory(src/scaling)
+add_subdirectory(src/hdr)
 add_subdirectory(src/model)
 add_subdirectory(src/engine)
 

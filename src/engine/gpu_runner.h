@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/device_conversion.h"
 #include "engine/device_plan.h"
 #include "engine/unpacking.h"
 #include "gpu/device.h"
@@ -32,6 +33,9 @@ class GpuRunner {
   // Fills a slot from pictures on the device, and with `staged` the others from its staging. It waits for
   // that.
   void gather(int slot, std::span<const ResidentPicture> pictures, bool staged);
+  // Starts converting a slot's pictures to ICtCp, after their upload or import, of which it then counts as a
+  // part.
+  void convert(int slot);
   // Waits for the slot's upload or import.
   void wait_until_filled(int slot) { slots_[slot].filling->wait(); }
   // Runs all passes once the uploads of the slot and of the `history` before it are done, and writes the
@@ -73,7 +77,8 @@ class GpuRunner {
   std::mutex uploading_;
   std::map<std::shared_ptr<const scaling::Scaler>, std::unique_ptr<gpu::Buffer>> scalers_;
   std::vector<Slot> slots_;
-  std::array<gpu::Stage, 2> import_stages_;  // kept to spare their allocation
+  std::unique_ptr<DeviceConversion> conversion_;  // its programs end before the slots go
+  std::array<gpu::Stage, 2> import_stages_;       // kept to spare their allocation
 };
 
 }  // namespace acuity

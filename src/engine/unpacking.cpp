@@ -68,7 +68,7 @@ void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Addre
     if (to.stride == 0 || to.height == 0) continue;
     if (from[plane].address == 0)
       throw Error(ErrorKind::usage, "an imported picture lacks a plane that a metric reads");
-    stage.emplace_back(unpack_plane(from[plane], to, layout.format().sample_bytes()));
+    stage.emplace_back(unpack_plane(from[plane], to, layout.format(picture).sample_bytes()));
   }
 }
 

@@ -62,7 +62,7 @@ struct PictureTarget {
 };
 
 // A conversion that kernels can do.
-struct DeviceConversion {
+struct KernelConversion {
   int left = 0;  // of the part that is scored
   int top = 0;
   std::shared_ptr<const scaling::Scaler> scaler;  // null if its samples stay as they are
@@ -76,7 +76,7 @@ class Converter {
   // A decoder's own plane, where that is the converted luma already. Otherwise it has no data.
   [[nodiscard]] virtual Plane luma_in_place(const Frame& /*frame*/) const { return {}; }
   // For a frame on the device. None if it must go through convert().
-  [[nodiscard]] virtual std::optional<DeviceConversion> on_device(const Frame& /*frame*/) const { return {}; }
+  [[nodiscard]] virtual std::optional<KernelConversion> on_device(const Frame& /*frame*/) const { return {}; }
 };
 
 // The target is at least as deep as the source. Throws ErrorKind::input if that needs libav, which is

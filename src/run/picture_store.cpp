@@ -241,7 +241,7 @@ SinkMaker make_picture_store(std::shared_ptr<gpu::Device> device,
 }
 
 ResidentPicture as_resident(const Frame& frame, const Converter& converter) {
-  std::optional<DeviceConversion> conversion = frame.on_device ? converter.on_device(frame) : std::nullopt;
+  std::optional<KernelConversion> conversion = frame.on_device ? converter.on_device(frame) : std::nullopt;
   if (!conversion) return {};
   return {static_cast<const StoredPicture&>(*frame.on_device).planes_from(conversion->left, conversion->top),
           std::move(conversion->scaler), frame.on_device};

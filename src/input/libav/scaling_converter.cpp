@@ -173,7 +173,7 @@ class ScalingConverter final : public Converter {
                : Plane{};
   }
 
-  [[nodiscard]] std::optional<DeviceConversion> on_device(const Frame& frame) const override {
+  [[nodiscard]] std::optional<KernelConversion> on_device(const Frame& frame) const override {
     Shape shape = shape_of(*static_cast<const AVFrame*>(frame.decoded.get()));
     // Hardware gives up where the size changes, but may take over after such a change.
     if (orientation_ != Orientation{} || matrix_change_ ||
@@ -183,9 +183,9 @@ class ScalingConverter final : public Converter {
     if (overrules_range_) shape.full_range = target_.reading.colour.is_full_range();
     shape.width = area.width;
     shape.height = area.height;
-    if (shape == target_shape_) return DeviceConversion{area.left, area.top};
+    if (shape == target_shape_) return KernelConversion{area.left, area.top};
     std::shared_ptr<const scaling::Scaler> scaler = own_scaler(shape);
-    return scaler ? std::optional(DeviceConversion{area.left, area.top, std::move(scaler)}) : std::nullopt;
+    return scaler ? std::optional(KernelConversion{area.left, area.top, std::move(scaler)}) : std::nullopt;
   }
 
  private:

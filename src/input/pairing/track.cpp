@@ -49,7 +49,7 @@ Signature Track::sign(const Frame& frame) {
 }
 
 CellSums Track::sums_of(const Frame& frame) {
-  const std::optional<DeviceConversion> conversion =
+  const std::optional<KernelConversion> conversion =
       frame.on_device ? converter_->on_device(frame) : std::nullopt;
   if (conversion && !conversion->scaler) return frame.on_device->sum_cells(bands_);
   RowReader rows = whole_.reading.orientation == Orientation{} ? frame.luma_rows : nullptr;
