@@ -11,14 +11,6 @@ namespace {
 
 constexpr int kFractionBits = 16;
 
-// The shares of red and blue in luma.
-std::optional<std::pair<double, double>> luma_weights(Matrix matrix) {
-  if (matrix == Matrix::bt601) return std::pair(0.299, 0.114);
-  if (matrix == Matrix::bt709) return std::pair(0.2126, 0.0722);
-  if (matrix == Matrix::bt2020) return std::pair(0.2627, 0.0593);
-  return std::nullopt;
-}
-
 template <class Sample>
 void change_planes(const MatrixChange& change, const Format& format, const Picture& from,
                    const WritablePicture& to) {
@@ -58,6 +50,13 @@ void change_planes(const MatrixChange& change, const Format& format, const Pictu
 }
 
 }  // namespace
+
+std::optional<std::pair<double, double>> luma_weights(Matrix matrix) {
+  if (matrix == Matrix::bt601) return std::pair(0.299, 0.114);
+  if (matrix == Matrix::bt709) return std::pair(0.2126, 0.0722);
+  if (matrix == Matrix::bt2020) return std::pair(0.2627, 0.0593);
+  return std::nullopt;
+}
 
 std::optional<MatrixChange> matrix_change(Matrix from, Matrix to, bool full_range) {
   const auto old_weights = luma_weights(from);

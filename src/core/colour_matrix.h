@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "acuity/colour.h"
 #include "acuity/picture.h"
@@ -12,6 +13,9 @@ namespace acuity {
 // The new Y, Cb and Cr are the old Y, 0 and 0, plus these multiples of Cb and Cr. Chroma counts from its
 // middle.
 using MatrixChange = std::array<std::array<double, 2>, kMaxPlanes>;
+
+// The shares of red and blue in luma, for BT.601, BT.709 and BT.2020.
+[[nodiscard]] std::optional<std::pair<double, double>> luma_weights(Matrix matrix);
 
 // Between BT.601, BT.709 and BT.2020, in one range. None for another matrix.
 [[nodiscard]] std::optional<MatrixChange> matrix_change(Matrix from, Matrix to, bool full_range);
