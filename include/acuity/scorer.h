@@ -25,6 +25,28 @@ struct FrameRange {
   std::int64_t end = std::numeric_limits<std::int64_t>::max();
 };
 
+// What the inputs have beyond the pushed format, for the metrics that read it.
+struct SourceTraits {
+  double frame_rate = 0;  // the reference's; 0 if it has none
+  // Chroma of an odd size is pushed rounded up, as files and decoders have it. Otherwise it may be rounded
+  // down, and no metric reads the last column or row.
+  bool whole_chroma = false;
+  bool grey = false;  // the chroma that is pushed is neutral, and stands for none
+
+  // If not 0, loaders also fill FrameBuffers::rgb, with samples of this depth.
+  int rgb_bits = 0;
+  bool reference_has_alpha = false;
+  bool encode_has_alpha = false;
+
+  [[nodiscard]] constexpr bool has_alpha() const { return reference_has_alpha || encode_has_alpha; }
+  // Planes of R, G and B in full range. With alpha, each has the picture's opacity below its own rows.
+  [[nodiscard]] constexpr Format rgb_format(const Format& pushed) const {
+    return {pushed.width, (has_alpha() ? 2 : 1) * pushed.height, rgb_bits, Chroma::yuv444};
+  }
+
+  bool operator==(const SourceTraits&) const = default;
+};
+
 struct Settings {
   std::vector<Model> models;  // none by default
   std::vector<FeatureRequest> features;
@@ -46,6 +68,7 @@ struct Settings {
   // Of the pictures as they are pushed, for metrics that depend on it.
   Colour reference_colour;
   std::vector<Colour> encode_colours;  // one for each encode; empty if all have the reference's
+  SourceTraits source;
 };
 
 struct Column {
@@ -68,6 +91,8 @@ struct Aggregate {
 struct FrameBuffers {
   WritablePicture reference;
   std::span<const WritablePicture> distorted;  // one for each encode
+  // The reference and then each encode, as SourceTraits::rgb_format() says. Empty unless a metric reads them.
+  std::span<const WritablePicture> rgb;
 };
 
 using FrameLoader = std::function<void(const FrameBuffers&)>;
