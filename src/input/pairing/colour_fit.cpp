@@ -22,7 +22,7 @@ using Swatches = std::vector<Swatch>;
 Swatches swatches_of(std::span<const PicturePair> pairs, PictureBuffer PicturePair::*side, const Area& area) {
   // Large boxes average the coding noise away. In a large picture a part of each cell is enough for that.
   const double share = area.height > 540 ? 0.4 : 1;
-  const Grid grid{16, 9, share / 16, share / 9};
+  const Lattice grid{16, 9, share / 16, share / 9};
   Swatches swatches;
   for (const PicturePair& pair : pairs) {
     const std::size_t first = swatches.size();

@@ -47,8 +47,8 @@ bool has_near_sizes(const Framing& whole) {
 
 // Limited-range black is 16, and coding leaves a few steps on it.
 bool is_black(const PictureBuffer& picture, const Area& area) {
-  const Grid grid{std::min(area.width, 32), std::min(area.height, 32), 1.0 / std::min(area.width, 32),
-                  1.0 / std::min(area.height, 32)};
+  const Lattice grid{std::min(area.width, 32), std::min(area.height, 32), 1.0 / std::min(area.width, 32),
+                     1.0 / std::min(area.height, 32)};
   return std::ranges::max(sample_plane(picture, 0, area, grid)) < 24;
 }
 

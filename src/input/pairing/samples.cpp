@@ -50,7 +50,8 @@ std::vector<float> box_means(const Plane& plane, const std::vector<Box>& across,
 
 }  // namespace
 
-std::vector<float> sample_plane(const PictureBuffer& picture, int plane, const Area& area, const Grid& grid) {
+std::vector<float> sample_plane(const PictureBuffer& picture, int plane, const Area& area,
+                                const Lattice& grid) {
   const Format& format = picture.format();
   const Plane samples = picture.view()[plane];
   const double scale_x = plane > 0 ? 1.0 / (1 << format.chroma_shift_x()) : 1;
@@ -67,8 +68,8 @@ std::vector<float> sample_plane(const PictureBuffer& picture, int plane, const A
 
 double misfit(std::span<const PicturePair> pairs, const Framing& framing, double box) {
   // Odd counts keep the points off any rhythm of blocks or fields.
-  const Grid grid{71, 53, std::min(box / std::min(framing.reference.width, framing.encode.width), 1.0),
-                  std::min(box / std::min(framing.reference.height, framing.encode.height), 1.0)};
+  const Lattice grid{71, 53, std::min(box / std::min(framing.reference.width, framing.encode.width), 1.0),
+                     std::min(box / std::min(framing.reference.height, framing.encode.height), 1.0)};
   double sum = 0;
   for (const PicturePair& pair : pairs) {
     const std::vector<float> a = sample_plane(pair.reference, 0, framing.reference, grid);

@@ -23,7 +23,7 @@ struct Framing {
   bool operator==(const Framing&) const = default;
 };
 
-struct Grid {
+struct Lattice {
   int columns = 1;
   int rows = 1;
   double box_width = 1;  // as shares of the area
@@ -33,7 +33,7 @@ struct Grid {
 // The mean of a box round each point of the grid, in 8-bit steps. Samples on its border count by area, so
 // pictures of any sizes give the same.
 [[nodiscard]] std::vector<float> sample_plane(const PictureBuffer& picture, int plane, const Area& area,
-                                              const Grid& grid);
+                                              const Lattice& grid);
 
 // How ill the fine detail of luma fits, in boxes of `box` pixels of the smaller area: 1 - correlation.
 [[nodiscard]] double misfit(std::span<const PicturePair> pairs, const Framing& framing, double box = 2);
