@@ -16,6 +16,7 @@
 #include "core/options.h"
 #include "gpu/plan.h"
 #include "metrics/better.h"
+#include "metrics/grid.h"
 #include "metrics/simd/level.h"
 
 namespace acuity {
@@ -39,6 +40,9 @@ struct Needs {
   int sums_before = 0;       // earlier frames whose sums score() reads
   int sums_after = 0;        // later ones, up to kMaxLag; this delays every score
   bool every_frame = false;  // also measure the frames that subsampling does not report
+  bool whole_chroma =
+      false;  // chroma of an odd size is rounded up, though pictures still state the smaller size
+  std::optional<Format> rgb;  // if set, the pictures that it gets are the RGB ones, which have this format
 };
 
 // Index k is the picture k frames ago. Before the start of the clip it holds arbitrary samples, and
@@ -64,6 +68,8 @@ class Meter {
   virtual void measure_ladder(std::span<const Rung> rungs) {
     for (const Rung& rung : rungs) measure(rung.pictures, rung.sums);
   }
+  // The error at each pixel, if the definition has `full_damage`.
+  [[nodiscard]] virtual Grid<f32> map(const FramePictures& /*frame*/) { return {}; }
 };
 
 // The sums of the frame being scored, and of the neighbours that Needs asks for.
@@ -79,7 +85,7 @@ class SumWindow {
   [[nodiscard]] std::span<const u64> current() const { return at(frame()); }
 };
 
-// Sums over the frames of a clip.
+// The terms of Metric::append_terms(), summed over the frames of a clip.
 struct ClipTotals {
   i64 frames = 0;
   std::vector<__uint128_t> sums;
@@ -91,6 +97,9 @@ class Metric {
  public:
   virtual ~Metric() = default;
   [[nodiscard]] virtual Needs needs() const = 0;
+
+  // What it took for the options whose defaults follow from the inputs. Logs record it.
+  [[nodiscard]] virtual OptionValues choices() const { return {}; }
 
   // The meter may refer to the metric.
   [[nodiscard]] virtual std::unique_ptr<Meter> make_meter(SimdLevel level) const = 0;
@@ -105,6 +114,12 @@ class Metric {
   virtual void score(int variant, const SumWindow& window, std::vector<double>& values) const = 0;
 
   [[nodiscard]] virtual bool has_aggregates() const { return false; }
+  // What a frame adds to the aggregates, and what logs keep to merge them: by default, its sums.
+  [[nodiscard]] virtual int term_count() const { return needs().sums; }
+  virtual void append_terms(const SumWindow& window, std::vector<u64>& terms) const {
+    const std::span<const u64> sums = window.current();
+    terms.insert(terms.end(), sums.begin(), sums.end());
+  }
   [[nodiscard]] virtual std::vector<Aggregate> aggregates(const ClipTotals& /*totals*/) const { return {}; }
 };
 
@@ -120,13 +135,30 @@ struct Output {
   [[nodiscard]] std::string_view model_key() const { return key.empty() ? name : key; }
 };
 
+// The format whose chroma planes, but not whose luma, are those of `format` rounded up.
+[[nodiscard]] constexpr Format with_whole_chroma(const Format& format) {
+  return {format.width + format.chroma_shift_x(), format.height + format.chroma_shift_y(), format.bits,
+          format.chroma};
+}
+
 // The pictures that a metric is created for.
 struct PairDescription : Format {
-  PairDescription(const Format& format, Colour reference = {}, Colour distorted = {})
-      : Format(format), reference_colour(reference), distorted_colour(distorted) {}
+  PairDescription(const Format& format, Colour reference = {}, Colour distorted = {},
+                  SourceTraits traits = {})
+      : Format(format), reference_colour(reference), distorted_colour(distorted), source(traits) {}
+
+  // Of what a metric with Needs::whole_chroma may read.
+  [[nodiscard]] int chroma_width() const { return rounded_up().plane_width(1); }
+  [[nodiscard]] int chroma_height() const { return rounded_up().plane_height(1); }
 
   Colour reference_colour;
   Colour distorted_colour;
+  SourceTraits source;
+
+ private:
+  [[nodiscard]] Format rounded_up() const {
+    return source.whole_chroma ? with_whole_chroma(*this) : Format(*this);
+  }
 };
 
 // How a metric judges an encode that was converted for scoring.
@@ -146,6 +178,10 @@ struct MetricDefinition {
   std::unique_ptr<Metric> (*create)(const PairDescription& pair, std::span<const Options> variants) = nullptr;
   // Without this, create() gets unspecified colours, and encodes of different colours share the metric.
   bool reads_colour = false;
+  // It is created for grey where grey inputs were given neutral chroma.
+  bool sees_grey = false;
+  // If its meters have a map, the value that a report shows as the worst.
+  f32 full_damage = 0;
   // For a model's input that depends on the format in which the encode is stored. `given` are the user's own
   // options, which may leave nothing to adapt.
   std::optional<Adaptation> (*adapt)(const Format& scored, const Format& stored,

@@ -3,6 +3,7 @@
 
 #include "gpu/kernel.h"
 
+#define IN(T) const T&
 #define INOUT(T) T&
 #define EXACT   // all C++ is built without contraction
 #define UNROLL  // host compilers unroll short loops unasked

@@ -15,6 +15,7 @@ using std::min;
 
 inline u32 f32_bits(f32 value) { return std::bit_cast<u32>(value); }
 inline f32 f32_from_bits(u32 bits) { return std::bit_cast<f32>(bits); }
+inline f32 rounded_quotient(f32 a, f32 b) { return a / b; }
 
 #include "metrics/lanes/one_lane.k"
 

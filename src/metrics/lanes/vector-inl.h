@@ -64,6 +64,7 @@ struct Condition {
 ACUITY_EACH_PART(Real, operator+(Real a, Real b), hn::Add(a.parts[i], b.parts[i]))
 ACUITY_EACH_PART(Real, operator-(Real a, Real b), hn::Sub(a.parts[i], b.parts[i]))
 ACUITY_EACH_PART(Real, operator*(Real a, Real b), hn::Mul(a.parts[i], b.parts[i]))
+ACUITY_EACH_PART(Real, rounded_quotient(Real a, Real b), hn::Div(a.parts[i], b.parts[i]))
 ACUITY_EACH_PART(Real, min(Real a, Real b), hn::Min(a.parts[i], b.parts[i]))
 ACUITY_EACH_PART(Real, max(Real a, Real b), hn::Max(a.parts[i], b.parts[i]))
 ACUITY_EACH_PART(Real, abs(Real a), hn::Abs(a.parts[i]))
@@ -78,6 +79,10 @@ ACUITY_EACH_PART(Int, operator&(Int a, Int b), hn::And(a.parts[i], b.parts[i]))
 ACUITY_EACH_PART(Int, operator>>(Int a, int shift), hn::ShiftRightSame(a.parts[i], shift))
 ACUITY_EACH_PART(Int, min(Int a, Int b), hn::Min(a.parts[i], b.parts[i]))
 ACUITY_EACH_PART(Int, load_int(const i32* aligned), hn::Load(kI32, aligned + i * kLanes32))
+ACUITY_EACH_PART(Int, load(const i32* from), hn::LoadU(kI32, from + i * kLanes32))
+ACUITY_EACH_PART(Int, load_widened(const u8* from), widen_samples(from + i * kLanes32))
+ACUITY_EACH_PART(Int, load_widened(const u16* from), widen_samples(from + i * kLanes32))
+ACUITY_EACH_PART(Real, load(const f32* from), hn::LoadU(kF32, from + i * kLanes32))
 
 ACUITY_EACH_PART(Real, to_real(Int a), hn::ConvertTo(kF32, a.parts[i]))
 ACUITY_EACH_PART(Int, to_int(Real a), hn::ConvertTo(kI32, a.parts[i]))
@@ -86,6 +91,12 @@ ACUITY_EACH_PART(Real, real_from_bits(Int a), hn::BitCast(kF32, a.parts[i]))
 // clang-format on
 
 #undef ACUITY_EACH_PART
+
+template <class Value, class Lane>
+ACUITY_LANE_INLINE void store(const Value& value, Lane* to) {
+#pragma GCC unroll 4
+  for (int i = 0; i < kVectors; ++i) hn::StoreU(value.parts[i], hn::ScalableTag<Lane>(), to + i * kLanes32);
+}
 
 #include "metrics/lanes/roots.k"
 

@@ -39,6 +39,12 @@ HWY_INLINE VU16 load_samples(const u8* from) {
 }
 HWY_INLINE VU16 load_samples(const u16* from) { return hn::LoadU(kU16, from); }
 
+// One vector of 32-bit lanes from the same.
+template <class Sample>
+HWY_INLINE VI32 widen_samples(const Sample* from) {
+  return hn::PromoteTo(kI32, hn::LoadU(hn::Rebind<Sample, decltype(kI32)>(), from));
+}
+
 // Asks for what lies `bytes` further on, which need not be valid memory. Processors foresee the next part of
 // a row, but not the next row.
 HWY_INLINE void prefetch_ahead(const void* at, std::ptrdiff_t bytes) {
