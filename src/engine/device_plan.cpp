@@ -28,11 +28,16 @@ void DevicePlan::add_job(int job, bool active) {
 }
 
 gpu::DevicePlane DevicePlan::reference(int plane, int frames_back) const {
-  return layout_.on_device(addresses_.frames.at(frames_back), 0, plane);
+  return layout_.on_device(addresses_.frames.at(frames_back), own_picture(0), plane);
 }
 
 gpu::DevicePlane DevicePlan::distorted(int plane, int frames_back) const {
-  return layout_.on_device(addresses_.frames.at(frames_back), 1 + work_.jobs[job_].encode, plane);
+  return layout_.on_device(addresses_.frames.at(frames_back), own_picture(1 + work_.jobs[job_].encode),
+                           plane);
+}
+
+int DevicePlan::own_picture(int picture) const {
+  return layout_.picture_for(work_.metrics[work_.jobs[job_].metric].needs, picture);
 }
 
 Address DevicePlan::sums() const { return addresses_.zeroed + work_.jobs[job_].first_sum * sizeof(u64); }
@@ -64,6 +69,12 @@ void DevicePlan::add_launch(const gpu::Launch& step) {
   std::vector<gpu::Stage>& stages = passes_[pass_].stages;
   stages.resize(std::max(stages.size(), stage_ + 1));
   stages[stage_].emplace_back(step);
+}
+
+std::size_t working_bytes(const WorkPlan& work, const FrameLayout& layout, std::span<const int> jobs) {
+  DevicePlan plan(work, layout, {});
+  for (const int job : jobs) plan.add_job(job, false);
+  return plan.zeroed_bytes() + plan.scratch_bytes();
 }
 
 }  // namespace acuity

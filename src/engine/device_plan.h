@@ -46,6 +46,7 @@ class DevicePlan final : public gpu::Plan {
   Address add_table(std::span<const std::byte> bytes) override;
   void add_launch(const gpu::Launch& step) override;
   void join_pass(std::size_t pass);
+  [[nodiscard]] int own_picture(int picture) const;
 
   const WorkPlan& work_;
   const FrameLayout& layout_;
@@ -60,5 +61,9 @@ class DevicePlan final : public gpu::Plan {
   std::size_t pass_ = 0;
   std::size_t stage_ = 0;
 };
+
+// The working memory that these jobs take for each frame in flight.
+[[nodiscard]] std::size_t working_bytes(const WorkPlan& work, const FrameLayout& layout,
+                                        std::span<const int> jobs);
 
 }  // namespace acuity

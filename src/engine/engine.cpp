@@ -5,6 +5,7 @@
 
 #include "core/os/machine.h"
 #include "engine/backend_choice.h"
+#include "engine/device_plan.h"
 
 namespace acuity {
 namespace {
@@ -64,8 +65,9 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
   }
 
   has_gpu_jobs_ = !gpu_jobs.empty();
-  const Pipeline::Shape shape = choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_metrics_.size()),
-                                             plan_.needs.history, layout_.bytes());
+  const Pipeline::Shape shape =
+      choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_metrics_.size()), plan_.needs.history,
+                   layout_.bytes() + working_bytes(plan_, layout_, gpu_jobs));
   if (has_gpu_jobs_ || device_given) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
   slots_.resize(shape.depth);
   for (Slot& slot : slots_) slot.sums.resize(plan_.needs.sums);
@@ -89,7 +91,7 @@ void Engine::push_deferred(FrameLoader load) {
 }
 
 void Engine::push_imported(std::span<const ImportedPicture> pictures, gpu::Sequence* sequence) {
-  if (!gpu_ || std::ssize(pictures) != layout_.pictures()) {
+  if (!gpu_ || std::ssize(pictures) != layout_.pictures() + layout_.rgb_pictures()) {
     throw Error(ErrorKind::usage, "an imported frame needs a device, and a picture for each encode");
   }
   add_frame([&](int slot) {
@@ -119,10 +121,11 @@ FrameBuffers Engine::host_buffers(int slot) {
   if (current.block == nullptr) {
     if (!gpu_) current.memory = AlignedArray<std::byte>(layout_.bytes());
     current.block = gpu_ ? gpu_->staging(slot).data() : current.memory.data();
-    for (int i = 0; i < layout_.pictures(); ++i)
+    for (int i = 0; i < layout_.pictures() + layout_.rgb_pictures(); ++i)
       current.pictures.push_back(layout_.writable(current.block, i));
   }
-  return {current.pictures.front(), std::span(current.pictures).subspan(1)};
+  const std::span pictures(current.pictures);
+  return {pictures.front(), pictures.subspan(1, plan_.encodes), pictures.subspan(layout_.pictures())};
 }
 
 void Engine::add_frame(const std::function<void(int slot)>& prepare) {
@@ -185,8 +188,9 @@ void Engine::measure(i64 frame, int task, int worker) {
     std::ranges::fill(rung.sums, 0);
     for (int back = 0; back <= kMaxHistory; ++back) {
       const std::byte* const block = slots_[slot_of(frame - std::min(back, history))].block;
-      rung.pictures.reference[back] = layout_.readable(block, 0);
-      rung.pictures.distorted[back] = layout_.readable(block, 1 + job.encode);
+      rung.pictures.reference[back] = layout_.readable(block, layout_.picture_for(planned.needs, 0));
+      rung.pictures.distorted[back] =
+          layout_.readable(block, layout_.picture_for(planned.needs, 1 + job.encode));
     }
   }
   if (rungs.empty()) return;

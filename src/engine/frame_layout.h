@@ -8,6 +8,7 @@
 namespace acuity {
 
 // Picture 0 is the reference, and picture 1 + e is encode e. Only planes that a metric reads have room.
+// Their RGB forms follow in the same order, if a metric reads those.
 class FrameLayout {
  public:
   explicit FrameLayout(const WorkPlan& plan);
@@ -15,11 +16,17 @@ class FrameLayout {
   // With the slack that vector code may read.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] const Format& format() const { return format_; }
-  [[nodiscard]] int pictures() const { return static_cast<int>(planes_.size()); }
+  [[nodiscard]] int pictures() const { return pictures_; }
+  [[nodiscard]] int rgb_pictures() const { return static_cast<int>(planes_.size()) - pictures_; }
+  // The picture that a metric with these needs reads for `picture`.
+  [[nodiscard]] int picture_for(const Needs& needs, int picture) const {
+    return needs.rgb ? pictures_ + picture : picture;
+  }
 
+  // What is filled has all the chroma that there is room for. What is read has the sizes of its format.
   [[nodiscard]] WritablePicture writable(std::byte* block, int picture) const;
   [[nodiscard]] Picture readable(const std::byte* block, int picture) const;
-  [[nodiscard]] gpu::DevicePlane on_device(Address block, int picture, int plane) const;
+  [[nodiscard]] gpu::DevicePlane on_device(Address block, int picture, int plane, bool to_fill = false) const;
 
  private:
   struct Placement {
@@ -27,9 +34,13 @@ class FrameLayout {
     int stride = 0;  // in bytes; 0 for a plane without room
   };
   template <class Byte>
-  std::array<BasicPlane<Byte>, kMaxPlanes> view(Byte* block, int picture) const;
+  std::array<BasicPlane<Byte>, kMaxPlanes> view(Byte* block, int picture, bool to_fill) const;
+  [[nodiscard]] const Format& format_of(int picture, int plane, bool to_fill) const;
 
   Format format_;
+  Format filled_chroma_;
+  Format rgb_;
+  int pictures_;
   std::vector<std::array<Placement, kMaxPlanes>> planes_;
   std::size_t bytes_ = 0;
 };

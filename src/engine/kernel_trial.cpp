@@ -58,6 +58,8 @@ WorkPlan plan_alone(const WorkPlan& work, const PlannedMetric& planned, const Fo
   alone.metrics.push_back({.definition = planned.definition,
                            .metric = planned.definition->create(work.describe(planned, format), variants)});
   alone.needs = alone.metrics[0].metric->needs();
+  // The metric reads nothing but its RGB pictures, so they are the trial's only ones.
+  alone.format = std::exchange(alone.needs.rgb, std::nullopt).value_or(format);
   alone.jobs = {{.sum_count = static_cast<std::size_t>(alone.needs.sums)}};
   return alone;
 }

@@ -70,8 +70,9 @@ void ScoreAssembler::add_to_totals(i64 frame, int encode) {
   for (std::size_t metric = 0; metric < plan_.metrics.size(); ++metric) {
     const PlannedMetric& planned = plan_.metrics[metric];
     if (!planned.serves(encode) || !planned.metric->has_aggregates()) continue;
-    const std::span<const u64> sums =
-        Window(*this, plan_.jobs[planned.job_for(encode)], encode, frame).current();
+    terms_.clear();
+    planned.metric->append_terms(Window(*this, plan_.jobs[planned.job_for(encode)], encode, frame), terms_);
+    const std::span<const u64> sums = terms_;
     ClipTotals& totals = totals_[encode][metric];
     ++totals.frames;
     totals.sums.resize(sums.size());

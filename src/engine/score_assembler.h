@@ -63,6 +63,7 @@ class ScoreAssembler {
   std::vector<i64> ends_;  // by encode
   std::vector<std::vector<ClipTotals>>
       totals_;  // by encode and metric; empty where the metric has no aggregates
+  std::vector<u64> terms_;
   std::vector<double> row_;
   std::vector<double> inputs_;
   std::vector<double> outputs_;

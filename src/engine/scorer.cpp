@@ -32,6 +32,7 @@ void Scorer::push(const Picture& reference, std::span<const Picture> distorted) 
                 fmt::format("a frame has {} distorted pictures, but the scorer has {} encodes",
                             distorted.size(), plan.encodes));
   }
+  if (plan.needs.rgb) throw Error(ErrorKind::usage, "RGB pictures are pushed by a loader");
   engine_->push([&](const FrameBuffers& buffers) {
     copy_picture(reference, buffers.reference, plan.format);
     for (int i = 0; i < plan.encodes; ++i) copy_picture(distorted[i], buffers.distorted[i], plan.format);

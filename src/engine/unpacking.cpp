@@ -13,7 +13,7 @@ void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Addre
                    gpu::Stage& stage) {
   const int sample_bytes = layout.format().sample_bytes();
   for (int plane = 0; plane < kMaxPlanes; ++plane) {
-    const gpu::DevicePlane to = layout.on_device(block, picture, plane);
+    const gpu::DevicePlane to = layout.on_device(block, picture, plane, true);
     if (to.stride == 0 || to.height == 0) continue;
     const ImportedPlane& source = from[plane];
     if (source.address == 0)

@@ -37,6 +37,7 @@ class Planner {
       : settings_(settings), metrics_(metrics) {
     plan_.format = format;
     plan_.reference_colour = settings.reference_colour;
+    plan_.source = settings.source;
     plan_.encodes = settings.encodes;
   }
 
@@ -229,6 +230,8 @@ class Planner {
       }
       all.reference |= needs.reference;
       all.distorted |= needs.distorted;
+      all.whole_chroma |= needs.whole_chroma;
+      if (needs.rgb) all.rgb = needs.rgb;
       all.history = std::max(all.history, needs.history);
       all.sums_before = std::max(all.sums_before, needs.sums_before);
       all.sums_after = std::max(all.sums_after, needs.sums_after);
@@ -238,7 +241,8 @@ class Planner {
 
   [[nodiscard]] std::vector<Output> outputs_of(Instance instance) const {
     const PlannedMetric& planned = plan_.metrics[instance.metric];
-    return planned.definition->outputs(planned.variants[instance.variant], plan_.format);
+    return planned.definition->outputs(planned.variants[instance.variant],
+                                       plan_.describe(planned, plan_.format));
   }
 
   [[nodiscard]] bool is_taken(const std::string& name) const {
@@ -328,8 +332,10 @@ void require(bool holds, const char* rule) {
 }  // namespace
 
 PairDescription WorkPlan::describe(const PlannedMetric& planned, const Format& as) const {
-  if (!planned.definition->reads_colour) return as;
-  return {as, reference_colour, planned.distorted_colour};
+  Format seen = as;
+  if (source.grey && planned.definition->sees_grey) seen.chroma = Chroma::grey;
+  if (!planned.definition->reads_colour) return {seen, {}, {}, source};
+  return {seen, reference_colour, planned.distorted_colour, source};
 }
 
 std::vector<std::string> WorkPlan::column_names() const {
@@ -345,6 +351,8 @@ WorkPlan make_work_plan(const Format& format, const Settings& settings,
   require(settings.encodes >= 1, "there must be at least one encode");
   require(settings.encode_colours.empty() || std::ssize(settings.encode_colours) == settings.encodes,
           "there must be a colour for each encode, or for none");
+  const int rgb_bits = settings.source.rgb_bits;
+  require(rgb_bits == 0 || (rgb_bits >= 8 && rgb_bits <= 16), "RGB pictures must have 8 to 16 bits");
   require(settings.subsample >= 1, "the subsampling factor must be at least 1");
   require(settings.threads >= 0, "the number of threads must not be negative");
   require(settings.range.first >= 0 && settings.range.first < settings.range.end,

@@ -72,6 +72,7 @@ struct AdaptedMetric {
 struct WorkPlan {
   Format format;
   Colour reference_colour;
+  SourceTraits source;
   int encodes = 1;
   std::vector<PlannedMetric> metrics;
   std::vector<Job> jobs;
