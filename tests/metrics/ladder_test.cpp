@@ -11,7 +11,10 @@ TEST_P(Ladder, EachRungScoresAsItDoesAlone) {
   Settings settings{.features = {{"vif", {{"debug", "true"}}},
                                  {"vif", {{"vif_enhn_gain_limit", "1"}}},
                                  {"adm", {{"debug", "true"}}},
-                                 {"adm", {{"adm_enhn_gain_limit", "1"}}}},
+                                 {"adm", {{"adm_enhn_gain_limit", "1"}}},
+                                 {"ssimulacra2"},
+                                 {"butteraugli"},
+                                 {"xpsnr"}},
                     .backend = Backend::cpu,
                     .threads = 1};
   // The first two span several of VIF's strips.
