@@ -226,10 +226,13 @@ void describe_outcome(Archive& log, RunResult& result) {
   result.cancelled &= !complete;
 }
 
-void describe_columns(Archive& log, std::vector<std::string>& names, FeatureRequest& aggregation) {
+void describe_columns(Archive& log, std::vector<std::string>& names, AggregateSums& sums) {
+  FeatureRequest& aggregation = sums.metric;
   log.list("columns", "column", names);
   log.derived("aggregation", aggregation.name.empty() ? std::nullopt : std::optional(aggregation),
               [&](const auto& found) { aggregation = found.value_or(FeatureRequest()); });
+  if (log.reading() || !sums.further_metrics.empty())
+    log.list("further_aggregations", "further_aggregation", sums.further_metrics);
 }
 
 }  // namespace acuity

@@ -21,8 +21,8 @@ void describe(Archive& log, FrameMarks& marks);
 
 // The findings, the checks, the device, the warnings, and how the run ended.
 void describe_outcome(Archive& log, RunResult& result);
-// The scores' names, and the metric that has aggregates.
-void describe_columns(Archive& log, std::vector<std::string>& names, FeatureRequest& aggregation);
+// The scores' names, and the metrics that have aggregates.
+void describe_columns(Archive& log, std::vector<std::string>& names, AggregateSums& sums);
 
 // Those two parts as JSON members. The first is followed by a comma unless it is empty.
 [[nodiscard]] std::string description_as_json(const RunResult& result);

@@ -144,7 +144,7 @@ LogTree section_tree(const RunResult& result, bool xml, bool whole_log) {
 void add_columns(LogTree& tree, const RunResult& result, bool xml) {
   Archive log(tree, xml);
   std::vector<std::string> names = result.scores.names();
-  FeatureRequest aggregation = result.aggregate_sums.metric;
+  AggregateSums aggregation = result.aggregate_sums.without_rows();
   describe_columns(log, names, aggregation);
 }
 
@@ -183,7 +183,7 @@ void read_section(const LogNode& section, RunResult& result) {
 std::vector<std::string> read_columns(const LogNode& parent, RunResult& result) {
   Archive log(parent);
   std::vector<std::string> names;
-  describe_columns(log, names, result.aggregate_sums.metric);
+  describe_columns(log, names, result.aggregate_sums);
   check_columns(names.size());
   return names;
 }

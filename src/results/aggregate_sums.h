@@ -15,7 +15,9 @@ struct AggregateSums {
   FeatureRequest metric;             // without a name if the run has no aggregates
   std::size_t width = 0;             // sums for each frame
   std::vector<std::uint64_t> words;  // each frame's number and then its sums, also where subsampling skips it
+  std::vector<FeatureRequest> further_metrics;  // with aggregates, whose sums follow those of `metric`
 
+  [[nodiscard]] AggregateSums without_rows() const { return {metric, width, {}, further_metrics}; }
   [[nodiscard]] std::size_t rows() const { return words.size() / (1 + width); }
   [[nodiscard]] std::int64_t frame(std::size_t row) const {
     return static_cast<std::int64_t>(words[row * (1 + width)]);

@@ -216,7 +216,7 @@ class Merger {
     AggregateSums& to = merged_.aggregate_sums;
     for (const Part& part : parts_) {
       const AggregateSums& from = part.result->aggregate_sums;
-      if (to.rows() == 0 && !from.metric.name.empty()) to = {from.metric, from.width};
+      if (to.rows() == 0 && !from.metric.name.empty()) to = from.without_rows();
       for (std::size_t row = 0; row < from.rows() && from.frame(row) < part.frames.end; ++row) {
         if (from.width != to.width) throw merge_error(fmt::format("{} has other aggregates", *part.name));
         if (to.rows() == 0 || from.frame(row) > to.frame(to.rows() - 1))
@@ -361,7 +361,7 @@ RunResult cut_short(const RunResult& result, std::int64_t end) {
                 .failure = breaks_off(result) ? result.failure : "the run was cancelled",
                 .cancelled = true,
                 .description = result.description,
-                .aggregate_sums = {sums.metric, sums.width},
+                .aggregate_sums = sums.without_rows(),
                 .rounded = result.rounded,
                 .digests = {result.digests.begin(), result.digests.lower_bound(end)},
                 .lead_in = result.lead_in};
@@ -378,18 +378,29 @@ RunResult cut_short(const RunResult& result, std::int64_t end) {
 std::vector<Aggregate> aggregates_from(const AggregateSums& sums, const Format& format) {
   if (sums.metric.name.empty()) return {};
   validate(format);
-  const MetricDefinition& definition = find_metric(sums.metric.name);
-  const Options options(definition.name, definition.options, sums.metric.options);
-  const std::unique_ptr<Metric> metric = definition.create(format, std::span(&options, 1));
-  ClipTotals totals{.frames = static_cast<i64>(sums.rows()),
-                    .sums = std::vector<__uint128_t>(metric->needs().sums)};
-  if (!metric->has_aggregates() || (sums.rows() > 0 && sums.width != totals.sums.size())) {
-    throw Error(ErrorKind::input, fmt::format("the sums for the aggregates do not suit {}", definition.name));
+  std::vector<FeatureRequest> requests{sums.metric};
+  requests.insert(requests.end(), sums.further_metrics.begin(), sums.further_metrics.end());
+  std::vector<Aggregate> all;
+  std::size_t first = 0;
+  for (const FeatureRequest& request : requests) {
+    const MetricDefinition& definition = find_metric(request.name);
+    const Options options(definition.name, definition.options, request.options);
+    const std::unique_ptr<Metric> metric = definition.create(format, std::span(&options, 1));
+    ClipTotals totals{.frames = static_cast<i64>(sums.rows()),
+                      .sums = std::vector<__uint128_t>(metric->term_count())};
+    const std::size_t end = first + totals.sums.size();
+    const bool fits = &request == &requests.back() ? end == sums.width : end < sums.width;
+    if (!metric->has_aggregates() || (sums.rows() > 0 && !fits)) {
+      throw Error(ErrorKind::input,
+                  fmt::format("the sums for the aggregates do not suit {}", definition.name));
+    }
+    for (std::size_t row = 0; row < sums.rows(); ++row) {
+      for (std::size_t i = first; i < end; ++i) totals.sums[i - first] += sums.sums(row)[i];
+    }
+    std::ranges::move(metric->aggregates(totals), std::back_inserter(all));
+    first = end;
   }
-  for (std::size_t row = 0; row < sums.rows(); ++row) {
-    for (std::size_t i = 0; i < sums.width; ++i) totals.sums[i] += sums.sums(row)[i];
-  }
-  return metric->aggregates(totals);
+  return all;
 }
 
 }  // namespace acuity
