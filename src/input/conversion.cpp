@@ -57,7 +57,7 @@ bool shifting_suffices(const SourceInfo& source, const PictureTarget& target) {
 }  // namespace
 
 std::unique_ptr<Converter> make_converter(const SourceInfo& source, const PictureTarget& target) {
-  if (!source.is_decoded() && shifting_suffices(source, target)) {
+  if (!target.rgb && !source.is_decoded() && shifting_suffices(source, target)) {
     return std::make_unique<ShiftingConverter>(source.format, target.format.bits);
   }
   const std::string purpose = fmt::format(

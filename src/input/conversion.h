@@ -52,6 +52,9 @@ struct PictureTarget {
   Colour colour;  // RGB takes this matrix, and YUV is converted to it if both have one
   std::string scaler{kScalers[0]};
   Reading reading;
+  // Planes of R, G and B in place of the format's, of 8 or 16 bits. If they have twice the rows, the lower
+  // half of each gets the opacity.
+  bool rgb = false;
 
   [[nodiscard]] bool changes_matrix() const {
     return colour.matrix != Matrix::unspecified && reading.colour.matrix != Matrix::unspecified &&

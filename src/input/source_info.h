@@ -54,7 +54,8 @@ struct SourceInfo {
   std::optional<PictureSize> uncropped;  // upright, if the container's crop was applied
   Orientation orientation;
   bool rgb = false;
-  Colour colour;  // as tagged; RGB has no range and no matrix
+  bool alpha = false;  // a decoded picture has it
+  Colour colour;       // as tagged; RGB has no range and no matrix
   bool interlaced = false;
   bool bottom_field_first = false;
   std::optional<Fraction> sample_aspect;

@@ -115,6 +115,7 @@ SourceInfo describe_input(Decoder& decoder, const AVFrame& first, const WarningS
                   .rare_chroma = rare_chroma_of(first),
                   .uncropped = decoder.cropped() ? std::optional(demuxer.crop().whole()) : std::nullopt,
                   .rgb = is_rgb(first),
+                  .alpha = has_alpha(first),
                   .colour = colour_of(first),
                   .interlaced = field_order_of(first) != FieldOrder::progressive,
                   .bottom_field_first = field_order_of(first) == FieldOrder::bottom_first,

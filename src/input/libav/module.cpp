@@ -54,7 +54,7 @@ class Module final : public Libav {
 
   [[nodiscard]] std::unique_ptr<Converter> make_converter(const SourceInfo& source,
                                                           const PictureTarget& target) const override {
-    return make_scaling_converter(source, target);
+    return target.rgb ? make_rgb_converter(source, target) : make_scaling_converter(source, target);
   }
 
   [[nodiscard]] std::string encode_still(const Picture& picture, const PictureTarget& shape,

@@ -18,6 +18,14 @@ namespace acuity::libav {
 [[nodiscard]] std::unique_ptr<Converter> make_scaling_converter(const SourceInfo& source,
                                                                 const PictureTarget& target);
 
+// For PictureTarget::rgb. RGB keeps its codes, and YCbCr becomes what an image viewer shows.
+// Both this and the converter throw ErrorKind::unsupported for colours that cannot be taken for sRGB.
+[[nodiscard]] std::unique_ptr<Converter> make_rgb_converter(const SourceInfo& source,
+                                                            const PictureTarget& target);
+
+// Whether an ICC profile has sRGB's curve and, unless it is grey, its primaries.
+[[nodiscard]] bool describes_srgb(std::span<const std::uint8_t> profile);
+
 // As Libav::encode_still().
 [[nodiscard]] std::string encode_still(const Picture& picture, const PictureTarget& shape,
                                        StillFormat format);

@@ -45,6 +45,8 @@ bool is_rgb(const AVFrame& frame) {
   return (descriptor_of(frame).flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
 }
 
+bool has_alpha(const AVFrame& frame) { return (descriptor_of(frame).flags & AV_PIX_FMT_FLAG_ALPHA) != 0; }
+
 bool has_full_range(const AVFrame& frame) {
   return !is_rgb(frame) &&
          (frame.color_range == AVCOL_RANGE_JPEG || plain_pixel_format(frame) != frame.format);

@@ -17,6 +17,7 @@ namespace acuity::libav {
 // The picture's format, with a name that only tells of full range replaced by the plain one.
 [[nodiscard]] AVPixelFormat plain_pixel_format(const AVFrame& frame);
 [[nodiscard]] bool is_rgb(const AVFrame& frame);
+[[nodiscard]] bool has_alpha(const AVFrame& frame);
 [[nodiscard]] bool has_full_range(const AVFrame& frame);
 
 // The samples start undefined.
