@@ -90,7 +90,7 @@ class ComparisonRun {
       if (!rung.active) continue;
       RunDescription& run = *rung.result.description;
       run.models = models;
-      run.settings = record_settings(request_);
+      run.settings.merge(record_settings(request_));
       run.reference_fingerprint = reference_fingerprint;
       run.distorted_fingerprint = fingerprint_of(request_.encodes[rung.index].path);
       const bool converted = !run.conversions.empty() && find_libav() != nullptr;

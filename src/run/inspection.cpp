@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "run/ladder.h"
+#include "run/source_traits.h"
 
 namespace acuity {
 
@@ -16,7 +16,7 @@ SourceInfo probe_input(const InputRequest& input, OpenOptions options, bool coun
 }
 
 void read_matched_frames(const ComparisonRequest& request, int encode, std::span<const std::int64_t> frames,
-                         const std::function<void(MatchedFrame&&)>& sink) {
+                         const std::function<void(MatchedFrame&&)>& sink, bool with_rgb) {
   ComparisonRequest single = request;
   single.encodes = {request.encodes.at(encode)};
   single.strict = false;
@@ -37,6 +37,14 @@ void read_matched_frames(const ComparisonRequest& request, int encode, std::span
     }
     rung.reference_converter->convert(*rung.reference_frame, pair.reference.writable());
     rung.converter->convert(rung.partner.frame, pair.distorted.writable());
+    const std::array rungs{&rung};
+    pair.source = source_traits_of(rungs);
+    if (with_rgb && pair.source.rgb_bits != 0) {
+      const auto converters = make_rgb_converters(rungs, pair.source);
+      const Format format = pair.source.rgb_format(rung.result.format);
+      converters[0]->convert(*rung.reference_frame, pair.rgb.emplace_back(format).writable());
+      converters[1]->convert(rung.partner.frame, pair.rgb.emplace_back(format).writable());
+    }
     sink(std::move(pair));
   }
   if (rung.result.failure) throw Error(rung.result.failure_kind, *rung.result.failure);

@@ -19,11 +19,13 @@ struct MatchedFrame {
   PictureBuffer reference;
   PictureBuffer distorted;
   Colour colour;
+  SourceTraits source;
+  std::vector<PictureBuffer> rgb;  // of both, if they were asked for and `source` has them
 };
 
 // Opens the inputs anew, and hands `sink` those of `frames` that have a partner, in rising order. The
 // request's range does not matter.
 void read_matched_frames(const ComparisonRequest& request, int encode, std::span<const std::int64_t> frames,
-                         const std::function<void(MatchedFrame&&)>& sink);
+                         const std::function<void(MatchedFrame&&)>& sink, bool with_rgb = false);
 
 }  // namespace acuity

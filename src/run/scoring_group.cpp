@@ -6,6 +6,7 @@
 
 #include "results/merge.h"
 #include "run/digest.h"
+#include "run/source_traits.h"
 
 namespace acuity {
 namespace {
@@ -71,9 +72,12 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   }
   settings.reference_colour = scored_colour(rungs_.front()->match.reference);
   settings.encodes = static_cast<int>(rungs_.size());
+  settings.source = source_traits_of(rungs_);
   engine_.emplace(
       format, settings, [this](const FrameScores& scores) { deliver(scores); }, nullptr, options);
   next_frame_ = frames_needed().first;
+  if (engine_->plan().needs.rgb) rgb_converters_ = make_rgb_converters(rungs_, settings.source);
+  record_choices(engine_->plan(), rungs_);
   for (const AdaptedMetric& adapted : engine_->plan().adaptations) {
     rungs_[adapted.encode]->result.description->conversions.push_back(
         {false, std::string(adapted.metric), to_string(format), to_string(adapted.judged)});
@@ -96,18 +100,24 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   }
 }
 
-// A result holds the sums of one metric with aggregates.
+// A row of a result's sums has those of every metric with aggregates, in the order of the plan.
 void ScoringGroup::record_sums() {
   for (const PlannedMetric& planned : engine_->plan().metrics) {
     for (int encode = 0; encode < std::ssize(rungs_) && planned.metric->has_aggregates(); ++encode) {
       if (!planned.serves(encode)) continue;
-      rungs_[encode]->result.aggregate_sums = {request_of(planned),
-                                               static_cast<std::size_t>(planned.needs.sums)};
+      AggregateSums& sums = rungs_[encode]->result.aggregate_sums;
+      (sums.width == 0 ? sums.metric : sums.further_metrics.emplace_back()) = request_of(planned);
+      sums.width += planned.metric->term_count();
     }
   }
-  engine_->observe_terms([this](i64 frame, int encode, int /*metric*/, std::span<const u64> sums) {
-    if (request_.keep_rows) rungs_[encode]->result.aggregate_sums.add(frame, sums);
-    if (observer_.on_sums) observer_.on_sums(rungs_[encode]->index, frame, sums);
+  engine_->observe_terms([this, row = std::vector<u64>()](i64 frame, int encode, int /*metric*/,
+                                                          std::span<const u64> terms) mutable {
+    AggregateSums& sums = rungs_[encode]->result.aggregate_sums;
+    row.insert(row.end(), terms.begin(), terms.end());
+    if (row.size() < sums.width) return;
+    if (request_.keep_rows) sums.add(frame, row);
+    if (observer_.on_sums) observer_.on_sums(rungs_[encode]->index, frame, row);
+    row.clear();
   });
 }
 
@@ -174,6 +184,7 @@ void ScoringGroup::load(Step& step, const FrameBuffers& buffers) const {
   const Converter& reference_converter = *rungs_.front()->reference_converter;
   const WorkPlan& plan = engine_->plan();
   reference_converter.convert(step.reference, buffers.reference);
+  if (!buffers.rgb.empty()) rgb_converters_[0]->convert(step.reference, buffers.rgb[0]);
   const std::uint64_t reference =
       step.digested ? digest_of(buffers.reference, plan.format, plan.needs.reference, step.frame) : 0;
   for (std::size_t i = 0; i < rungs_.size(); ++i) {
@@ -183,6 +194,7 @@ void ScoringGroup::load(Step& step, const FrameBuffers& buffers) const {
       reference_converter.convert(step.reference, buffers.distorted[i]);
     if (member.presence != Presence::paired) continue;
     rungs_[i]->converter->convert(member.partner.frame, buffers.distorted[i]);
+    if (!buffers.rgb.empty()) rgb_converters_[1 + i]->convert(member.partner.frame, buffers.rgb[1 + i]);
     member.partner.frame = {};
     if (step.digested)
       member.digest = digest_of(buffers.distorted[i], plan.format, plan.needs.distorted, reference);

@@ -37,6 +37,7 @@ class ScoringGroup {
   std::vector<LadderRung*> rungs_;
   const ComparisonRequest& request_;
   const ComparisonObserver& observer_;
+  std::vector<std::unique_ptr<Converter>> rgb_converters_;  // for FrameBuffers::rgb
   std::optional<std::int64_t> digests_from_;
   std::deque<std::shared_ptr<Step>> steps_;  // whose digests await their scores
   std::optional<PictureBuffer> scratch_;     // for the lead-in
