@@ -1,7 +1,13 @@
 #include "report/damage_map.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+
+#include "core/aligned_array.h"
+#include "metrics/registry.h"
+#include "run/source_traits.h"
 
 namespace acuity {
 namespace {
@@ -41,24 +47,92 @@ double window_ssim(const Plane& reference, const Plane& encode, const Window& wi
   return (2 * mean_product + kC1) * (2 * covariance + kC2) / ((mean_squares + kC1) * (variances + kC2));
 }
 
-}  // namespace
-
-DamageMap map_damage(const Format& format, const Plane& reference, const Plane& encode) {
-  const int cell =
-      std::max(kSmallestCell, (std::max(format.width, format.height) + kMostCells - 1) / kMostCells);
-  DamageMap map{(format.width + cell - 1) / cell, (format.height + cell - 1) / cell};
-  const auto ssim = format.bits > 8 ? window_ssim<std::uint16_t> : window_ssim<std::uint8_t>;
+// `damage` takes a cell and its side, and gives 0 to 1.
+template <class Damage>
+DamageMap map_cells(const Format& format, std::string legend, const Damage& damage) {
+  const int cell = std::max(kSmallestCell, divide_up(std::max(format.width, format.height), kMostCells));
+  DamageMap map{divide_up(format.width, cell), divide_up(format.height, cell), "", std::move(legend)};
   for (int y = 0; y < format.height; y += cell) {
     for (int x = 0; x < format.width; x += cell) {
-      // Twice the cell's size, so that the edges of a codec's blocks fall inside some windows.
-      const Window window{std::max(0, x - cell / 2), std::max(0, y - cell / 2),
-                          std::min(format.width, x + cell + cell / 2),
-                          std::min(format.height, y + cell + cell / 2)};
-      const double damage = (1 - ssim(reference, encode, window, (1 << format.bits) - 1)) / kFullDamage;
-      map.levels += static_cast<char>(std::lround(255 * std::clamp(damage, 0.0, 1.0)));
+      const Window window{x, y, std::min(format.width, x + cell), std::min(format.height, y + cell)};
+      map.levels += static_cast<char>(std::lround(255 * std::clamp<double>(damage(window, cell), 0, 1)));
     }
   }
   return map;
+}
+
+DamageMap map_ssim(const MatchedFrame& pair) {
+  const Format& format = pair.reference.format();
+  const auto ssim = format.bits > 8 ? window_ssim<std::uint16_t> : window_ssim<std::uint8_t>;
+  return map_cells(format, "Loss of local structure (1 \u2212 SSIM).", [&](const Window& cell, int side) {
+    // Twice the cell's size, so that the edges of a codec's blocks fall inside some windows.
+    const Window window{std::max(0, cell.left - side / 2), std::max(0, cell.top - side / 2),
+                        std::min(format.width, cell.right + side / 2),
+                        std::min(format.height, cell.bottom + side / 2)};
+    return (1 - ssim(pair.reference.view()[0], pair.distorted.view()[0], window, (1 << format.bits) - 1)) /
+           kFullDamage;
+  });
+}
+
+// A copy with the slack that meters read.
+class PaddedPicture {
+ public:
+  explicit PaddedPicture(const PictureBuffer& buffer) : planes_(buffer.view()) {
+    for (int i = 0; i < kMaxPlanes; ++i) {
+      const auto bytes = static_cast<std::size_t>(planes_[i].stride * planes_[i].height);
+      memory_[i] = AlignedArray<std::byte>(bytes + kPictureSlack);
+      std::copy_n(std::exchange(planes_[i].data, memory_[i].data()), bytes, memory_[i].data());
+    }
+  }
+  [[nodiscard]] const Picture& view() const { return planes_; }
+
+ private:
+  Picture planes_;
+  std::array<AlignedArray<std::byte>, kMaxPlanes> memory_;
+};
+
+DamageMap map_by_metric(const MatchedFrame& pair, const FeatureRequest& request) {
+  const Format& format = pair.reference.format();
+  const MetricDefinition& definition = find_metric(request.name);
+  const Options options(definition.name, definition.options, request.options);
+  const std::unique_ptr<Metric> metric =
+      definition.create({format, pair.colour, pair.colour, pair.source}, std::span(&options, 1));
+  const bool rgb = metric->needs().rgb.has_value();
+  const PaddedPicture reference(rgb ? pair.rgb.at(0) : pair.reference);
+  const PaddedPicture distorted(rgb ? pair.rgb.at(1) : pair.distorted);
+  const Grid<f32> values =
+      metric->make_meter(choose_simd_level(0))->map({{reference.view()}, {distorted.view()}});
+  return map_cells(
+      format, fmt::format("The map of {}, brightest from {:g} up.", definition.name, definition.full_damage),
+      [&](const Window& cell, int /*side*/) {
+        f32 largest = 0;
+        for (int y = cell.top; y < cell.bottom; ++y) {
+          for (int x = cell.left; x < cell.right; ++x) largest = std::max(largest, values(x, y));
+        }
+        return largest / definition.full_damage;
+      });
+}
+
+}  // namespace
+
+std::optional<FeatureRequest> find_mapping_metric(const std::optional<RunDescription>& run) {
+  for (const MetricDefinition& definition : all_metrics()) {
+    if (!run || definition.full_damage == 0) continue;
+    FeatureRequest request{std::string(definition.name)};
+    for (const OptionSpec& spec : definition.options) {
+      const auto choice = run->settings.find(choice_key(definition.name, spec.name));
+      // The pictures alone decide on a matrix of "rgb", which no option takes.
+      if (choice != run->settings.end() &&
+          (spec.choices.empty() || std::ranges::count(spec.choices, choice->second) > 0))
+        request.options[std::string(spec.name)] = choice->second;
+    }
+    if (!request.options.empty()) return request;
+  }
+  return std::nullopt;
+}
+
+DamageMap map_damage(const MatchedFrame& pair, const std::optional<FeatureRequest>& metric) {
+  return metric ? map_by_metric(pair, *metric) : map_ssim(pair);
 }
 
 }  // namespace acuity

@@ -1,19 +1,24 @@
-// Where in a picture an encode has lost the reference's structure.
+// Where in a picture an encode is damaged.
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "acuity/picture.h"
+#include "run/inspection.h"
 
 namespace acuity {
 
 struct DamageMap {
   int width = 0;
   int height = 0;
-  std::string levels;  // a byte for each cell, row by row: 0 is intact, and 255 an SSIM of 0.5 or less
+  std::string levels;  // a byte for each cell, row by row: 0 is intact, and 255 as `legend` says or worse
+  std::string legend;
 };
 
-// A guide for the eye, from the luma of two pictures of that format. It is no score.
-[[nodiscard]] DamageMap map_damage(const Format& format, const Plane& reference, const Plane& encode);
+// The first metric of a run that has a map of its own, with the options that it took.
+[[nodiscard]] std::optional<FeatureRequest> find_mapping_metric(const std::optional<RunDescription>& run);
+
+// The largest value of that metric's map in each cell. Without one, a guide for the eye from the luma's SSIM.
+[[nodiscard]] DamageMap map_damage(const MatchedFrame& pair, const std::optional<FeatureRequest>& metric);
 
 }  // namespace acuity

@@ -28,7 +28,7 @@ void require_same_file(const InputRequest& input, const std::string& fingerprint
     throw refusal("is not the file that was scored");
 }
 
-Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each) {
+Json picture_data(const MatchedFrame& pair, const DamageMap& map, double score, std::size_t bytes_each) {
   const Libav& libav = require_libav("showing frames");
   const Format& format = pair.reference.format();
   const PictureTarget shape{.format = format, .colour = pair.colour};
@@ -46,17 +46,17 @@ Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each
   const auto address = [lossless](const std::string& file) {
     return fmt::format("data:image/{};base64,{}", lossless ? "png" : "jpeg", base64(file));
   };
-  const DamageMap map = map_damage(format, pair.reference.view()[0], pair.distorted.view()[0]);
-  return Json::object(
-      {{"frame", pair.frame},
-       {"score", score},
-       {"width", format.width},
-       {"height", format.height},
-       {"lossless", lossless},
-       {"reference", address(files[0])},
-       {"encode", address(files[1])},
-       {"damage",
-        Json::object({{"width", map.width}, {"height", map.height}, {"base64", base64(map.levels)}})}});
+  return Json::object({{"frame", pair.frame},
+                       {"score", score},
+                       {"width", format.width},
+                       {"height", format.height},
+                       {"lossless", lossless},
+                       {"reference", address(files[0])},
+                       {"encode", address(files[1])},
+                       {"damage", Json::object({{"width", map.width},
+                                                {"height", map.height},
+                                                {"base64", base64(map.levels)},
+                                                {"legend", map.legend}})}});
 }
 
 // A log from before there were findings was aligned by another method, so its faults decide the pairs.
@@ -103,14 +103,16 @@ Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst,
     const std::optional<RunDescription>& run = entry.result->description;
     require_same_file(entry.videos->reference, run ? run->reference_fingerprint : "");
     require_same_file(entry.videos->encodes.at(0), run ? run->distorted_fingerprint : "");
+    const std::optional<FeatureRequest> mapping = find_mapping_metric(run);
     const auto keep = [&](const MatchedFrame& pair) {
       const auto place = static_cast<std::size_t>(std::ranges::find(numbers, pair.frame) - numbers.begin());
-      pictures.frames.at(place) = picture_data(pair, worst[place].score, bytes_each);
+      pictures.frames.at(place) =
+          picture_data(pair, map_damage(pair, mapping), worst[place].score, bytes_each);
     };
     if (run && has_own_pairs(*run)) {
       read_recorded_pairs(*entry.videos, run->pairing, numbers, keep);
     } else {
-      read_matched_frames(*entry.videos, 0, numbers, keep);
+      read_matched_frames(*entry.videos, 0, numbers, keep, mapping.has_value());
     }
   } catch (const Error& error) {
     pictures.why_none = error.what();

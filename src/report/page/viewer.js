@@ -69,6 +69,7 @@ function showPicture(picture) {
       other === picture, () => showPicture(other), `Frame ${countText(other.frame)}`,
       element('span', {className: 'muted'}, timeText(other.frame, encode.frameRate)),
       element('b', {}, scoreText(other.score, metric)))));
+  byId('damage-legend').textContent = picture.damage.legend;
   updateStage({picture, focus: drawDamage(picture.damage)});
 }
 
