@@ -11,7 +11,7 @@ Array: TypeAlias = Any
 """Whatever has DLPack's methods or the buffer protocol: (height, width), or (frames, height, width)."""
 
 Picture: TypeAlias = Array | tuple[Array, Array, Array]
-"""Luma alone, or Y, Cb and Cr."""
+"""Luma alone; or Y, Cb and Cr; or one array whose further, last axis is R, G, B and perhaps alpha."""
 
 _DLPACK_CUDA_DEVICES = (2, 13)  # device memory and managed memory
 _LEGACY_DEFAULT_STREAM = 1

@@ -97,10 +97,14 @@ class ArrayScorer {
  private:
   using Clock = std::chrono::steady_clock;
 
-  static FrameLoader loader(const Planes& reference, const Planes& distorted, std::int64_t frame) {
-    return [&reference, &distorted, frame](const FrameBuffers& buffers) {
-      reference.copy(frame, buffers.reference);
-      distorted.copy(frame, buffers.distorted[0]);
+  [[nodiscard]] FrameLoader loader(const Planes& reference, const Planes& distorted,
+                                   std::int64_t frame) const {
+    return [&reference, &distorted, frame, bits = result_.format.bits](const FrameBuffers& buffers) {
+      reference.copy(frame, bits, buffers.reference);
+      distorted.copy(frame, bits, buffers.distorted[0]);
+      if (buffers.rgb.empty()) return;
+      reference.copy_rgb(frame, bits, buffers.rgb[0]);
+      distorted.copy_rgb(frame, bits, buffers.rgb[1]);
     };
   }
 
@@ -125,6 +129,7 @@ class ArrayScorer {
       throw Error(ErrorKind::usage, "a frame was pushed after the end of the clip");
     if (frame < 0 || frame >= std::min(reference.frames(), distorted.frames()))
       throw Error(ErrorKind::usage, fmt::format("the arrays have no frame {}", frame));
+    SourceTraits traits = reference.traits_with(distorted, bits_);
     const Format format = engine_ ? result_.format : reference.format(bits_);
     for (const Planes* planes : {&reference, &distorted}) {
       if (planes->format(bits_) == format) continue;
@@ -135,7 +140,17 @@ class ArrayScorer {
     const std::optional<int> device = reference.cuda_device();
     if (device != distorted.cuda_device())
       throw Error(ErrorKind::input, "the reference and the distorted picture lie on different devices");
-    if (!engine_) start(reference, distorted, frame);
+    if (!engine_) {
+      settings_.source = traits;
+      start(reference, distorted, frame);
+    }
+    // Chroma that is rounded up also serves where the first frame's was not.
+    if (traits.whole_chroma || !engine_->plan().needs.whole_chroma)
+      traits.whole_chroma = settings_.source.whole_chroma;
+    if (traits != settings_.source) {
+      throw Error(ErrorKind::input,
+                  fmt::format("frame {} has other channels or less chroma than the first", pushed_));
+    }
     if (device && (!cuda_ || device != cuda_->info().index)) {
       throw Error(ErrorKind::input,
                   fmt::format("frame {} lies on CUDA device {}, but the first did not", pushed_, *device));
