@@ -71,4 +71,10 @@ void DevicePlan::add_launch(const gpu::Launch& step) {
   stages[stage_].emplace_back(step);
 }
 
+std::size_t working_bytes(const WorkPlan& work, const FrameLayout& layout, std::span<const int> jobs) {
+  DevicePlan plan(work, layout, {});
+  for (const int job : jobs) plan.add_job(job, false);
+  return plan.zeroed_bytes() + plan.scratch_bytes();
+}
+
 }  // namespace acuity

@@ -62,4 +62,8 @@ class DevicePlan final : public gpu::Plan {
   std::size_t stage_ = 0;
 };
 
+// The working memory that these jobs take for each frame in flight.
+[[nodiscard]] std::size_t working_bytes(const WorkPlan& work, const FrameLayout& layout,
+                                        std::span<const int> jobs);
+
 }  // namespace acuity

@@ -6,6 +6,7 @@
 #include "core/os/machine.h"
 #include "engine/backend_choice.h"
 #include "engine/device_conversion.h"
+#include "engine/device_plan.h"
 
 namespace acuity {
 namespace {
@@ -71,8 +72,9 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
   has_gpu_jobs_ = !gpu_jobs.empty();
   const std::size_t scratch_bytes =
       plan_.conversion && converts_on_gpu_ ? DeviceConversion::scratch_bytes(*plan_.conversion) : 0;
-  const Pipeline::Shape shape = choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_metrics_.size()),
-                                             plan_.needs.history, layout_.whole_bytes() + scratch_bytes);
+  const Pipeline::Shape shape =
+      choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_metrics_.size()), plan_.needs.history,
+                   layout_.whole_bytes() + scratch_bytes + working_bytes(plan_, layout_, gpu_jobs));
   if (has_gpu_jobs_ || device_given) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
   slots_.resize(shape.depth);
   for (Slot& slot : slots_) slot.sums.resize(plan_.needs.sums);
@@ -99,7 +101,7 @@ void Engine::push_deferred(FrameLoader load, std::vector<ResidentPicture> reside
 }
 
 void Engine::push_imported(std::span<const ImportedPicture> pictures, gpu::Sequence* sequence) {
-  if (!gpu_ || std::ssize(pictures) != layout_.pictures()) {
+  if (!gpu_ || std::ssize(pictures) != layout_.pictures() + layout_.rgb_pictures()) {
     throw Error(ErrorKind::usage, "an imported frame needs a device, and a picture for each encode");
   }
   add_frame([&](int slot) {
@@ -129,11 +131,13 @@ FrameBuffers Engine::host_buffers(int slot) {
   if (current.block == nullptr) {
     if (!gpu_) current.memory = AlignedArray<std::byte>(layout_.whole_bytes());
     current.block = gpu_ ? gpu_->staging(slot).data() : current.memory.data();
-    for (int i = 0; i < layout_.pictures(); ++i)
+    for (int i = 0; i < layout_.pictures() + layout_.rgb_pictures(); ++i)
       current.pictures.push_back(layout_.writable(current.block, i));
   }
   const std::span pictures(current.pictures);
-  return {pictures.front(), pictures.subspan(1, plan_.encodes), pictures.subspan(1 + plan_.encodes)};
+  return {pictures.front(), pictures.subspan(1, plan_.encodes),
+          pictures.first(layout_.pictures()).subspan(1 + plan_.encodes),
+          pictures.subspan(layout_.pictures())};
 }
 
 void Engine::add_frame(const std::function<void(int slot)>& prepare) {

@@ -17,19 +17,26 @@ constexpr std::size_t kPlaneAlignment = 256;
 FrameLayout::FrameLayout(const WorkPlan& plan) {
   const std::optional<PlannedConversion>& conversion = plan.conversion;
   const int pushed = 1 + plan.encodes;
+  const auto wanted_of = [&plan](int picture) {
+    return picture == 0 ? plan.needs.reference : plan.needs.distorted;
+  };
   for (int picture = 0; picture < pushed; ++picture) {
-    add_picture(conversion ? conversion->of(picture).from.format : plan.format,
-                picture == 0 ? plan.needs.reference : plan.needs.distorted);
+    add_picture(conversion ? conversion->of(picture).from.format : plan.format, wanted_of(picture),
+                plan.needs.whole_chroma);
     unconverted_.push_back(conversion && conversion->matched[picture].any() ? pushed + picture : picture);
   }
   if (conversion && std::ranges::max(unconverted_) >= pushed) {
-    for (const PlaneSet wanted : conversion->matched) add_picture(plan.format, wanted);
+    for (const PlaneSet wanted : conversion->matched)
+      add_picture(plan.format, wanted, plan.needs.whole_chroma);
   }
   pictures_ = static_cast<int>(planes_.size());
+  rgb_pictures_ = plan.needs.rgb ? pushed : 0;
+  for (int picture = 0; picture < rgb_pictures_; ++picture)
+    add_picture(*plan.needs.rgb, wanted_of(picture), false);
   bytes_ = staging_bytes_ = whole_bytes_ += kPictureSlack;
   if (!conversion) return;
 
-  for (int picture = 0; picture < pushed; ++picture) add_picture(conversion->format, kAllPlanes);
+  for (int picture = 0; picture < pushed; ++picture) add_picture(conversion->format, kAllPlanes, false);
   whole_bytes_ += kPictureSlack;
   const auto lacks_kernels = [](const PlannedMetric& planned) {
     return planned.converted && !planned.definition->runs_on_gpu;
@@ -37,36 +44,48 @@ FrameLayout::FrameLayout(const WorkPlan& plan) {
   if (std::ranges::any_of(plan.metrics, lacks_kernels)) staging_bytes_ = whole_bytes_;
 }
 
-void FrameLayout::add_picture(const Format& format, PlaneSet wanted) {
-  formats_.push_back(format);
+void FrameLayout::add_picture(const Format& read, PlaneSet wanted, bool whole_chroma) {
+  formats_.push_back(read);
+  filled_chroma_.push_back(whole_chroma ? with_whole_chroma(read) : read);
   planes_.emplace_back();
   for (int plane = 0; plane < kMaxPlanes; ++plane) {
     if (!wanted[plane]) continue;
+    const Format& format = plane > 0 ? filled_chroma_.back() : read;
     const int stride = round_up(format.plane_width(plane) * format.sample_bytes(), kRowAlignment);
     planes_.back()[plane] = {whole_bytes_, stride};
     whole_bytes_ += round_up(static_cast<std::size_t>(stride) * format.plane_height(plane), kPlaneAlignment);
   }
 }
 
+const Format& FrameLayout::format_of(int picture, int plane, bool to_fill) const {
+  return (to_fill && plane > 0 ? filled_chroma_ : formats_)[picture];
+}
+
 template <class Byte>
-std::array<BasicPlane<Byte>, kMaxPlanes> FrameLayout::view(Byte* block, int picture) const {
+std::array<BasicPlane<Byte>, kMaxPlanes> FrameLayout::view(Byte* block, int picture, bool to_fill) const {
   std::array<BasicPlane<Byte>, kMaxPlanes> planes;
   for (int plane = 0; plane < kMaxPlanes; ++plane) {
     const auto [offset, stride] = planes_[picture][plane];
-    planes[plane] = {stride == 0 ? nullptr : block + offset, stride, formats_[picture].plane_width(plane),
-                     formats_[picture].plane_height(plane)};
+    const Format& format = format_of(picture, plane, to_fill);
+    planes[plane] = {stride == 0 ? nullptr : block + offset, stride, format.plane_width(plane),
+                     format.plane_height(plane)};
   }
   return planes;
 }
 
-WritablePicture FrameLayout::writable(std::byte* block, int picture) const { return view(block, picture); }
+WritablePicture FrameLayout::writable(std::byte* block, int picture) const {
+  return view(block, picture, true);
+}
 
-Picture FrameLayout::readable(const std::byte* block, int picture) const { return view(block, picture); }
+Picture FrameLayout::readable(const std::byte* block, int picture) const {
+  return view(block, picture, false);
+}
 
-gpu::DevicePlane FrameLayout::on_device(Address block, int picture, int plane) const {
+gpu::DevicePlane FrameLayout::on_device(Address block, int picture, int plane, bool to_fill) const {
   const auto [offset, stride] = planes_[picture][plane];
-  return {block + offset, stride / formats_[picture].sample_bytes(), formats_[picture].plane_width(plane),
-          formats_[picture].plane_height(plane)};
+  const Format& format = format_of(picture, plane, to_fill);
+  return {block + offset, stride / format.sample_bytes(), format.plane_width(plane),
+          format.plane_height(plane)};
 }
 
 void clear_picture(const WritablePicture& picture) {

@@ -63,7 +63,7 @@ void GpuRunner::gather(int slot, std::span<const ResidentPicture> pictures, bool
     const int sample_bytes = layout_.format(picture).sample_bytes();
     const ResidentPicture& from = pictures[picture];
     for (int plane = 0; plane < kMaxPlanes && (from || staged); ++plane) {
-      const gpu::DevicePlane to = layout_.on_device(target.pictures->address(), picture, plane);
+      const gpu::DevicePlane to = layout_.on_device(target.pictures->address(), picture, plane, true);
       const std::size_t offset = to.address - target.pictures->address();
       const std::size_t bytes = static_cast<std::size_t>(to.stride) * to.height * sample_bytes;
       if (bytes == 0) continue;

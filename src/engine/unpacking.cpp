@@ -64,7 +64,7 @@ gpu::Launch sum_cells(const gpu::DevicePlane& luma, int bits, Address bands, int
 void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Address block, int picture,
                    gpu::Stage& stage) {
   for (int plane = 0; plane < kMaxPlanes; ++plane) {
-    const gpu::DevicePlane to = layout.on_device(block, picture, plane);
+    const gpu::DevicePlane to = layout.on_device(block, picture, plane, true);
     if (to.stride == 0 || to.height == 0) continue;
     if (from[plane].address == 0)
       throw Error(ErrorKind::usage, "an imported picture lacks a plane that a metric reads");

@@ -74,6 +74,7 @@ struct AdaptedMetric {
 struct WorkPlan {
   Format format;  // of the metrics that are not converted
   Colour reference_colour;
+  SourceTraits source;
   int encodes = 1;
   std::vector<PlannedMetric> metrics;
   std::vector<Job> jobs;

@@ -53,7 +53,7 @@ class ShownPicture {
   PictureTarget shape_;
 };
 
-Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each) {
+Json picture_data(const MatchedFrame& pair, const DamageMap& map, double score, std::size_t bytes_each) {
   const Format& format = pair.reference.format();
   auto [reference_colour, encode_colour] = pair.own_colours;
   complete_each_other(reference_colour, encode_colour);
@@ -72,18 +72,18 @@ Json picture_data(const MatchedFrame& pair, double score, std::size_t bytes_each
   const auto address = [lossless](const std::string& file) {
     return fmt::format("data:image/{};base64,{}", lossless ? "png" : "jpeg", base64(file));
   };
-  const DamageMap map = map_damage(format, pair.reference.view()[0], pair.distorted.view()[0]);
-  return Json::object(
-      {{"frame", pair.frame},
-       {"score", score},
-       {"width", format.width},
-       {"height", format.height},
-       {"lossless", lossless},
-       {"toneMapped", reference_colour.is_hdr() || encode_colour.is_hdr()},
-       {"reference", address(files[0])},
-       {"encode", address(files[1])},
-       {"damage",
-        Json::object({{"width", map.width}, {"height", map.height}, {"base64", base64(map.levels)}})}});
+  return Json::object({{"frame", pair.frame},
+                       {"score", score},
+                       {"width", format.width},
+                       {"height", format.height},
+                       {"lossless", lossless},
+                       {"toneMapped", reference_colour.is_hdr() || encode_colour.is_hdr()},
+                       {"reference", address(files[0])},
+                       {"encode", address(files[1])},
+                       {"damage", Json::object({{"width", map.width},
+                                                {"height", map.height},
+                                                {"base64", base64(map.levels)},
+                                                {"legend", map.legend}})}});
 }
 
 // A log from before there were findings was aligned by another method, so its faults decide the pairs.
@@ -130,9 +130,11 @@ Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst,
     const std::optional<RunDescription>& run = entry.result->description;
     require_same_file(entry.videos->reference, run ? run->reference_fingerprint : "");
     require_same_file(entry.videos->encodes.at(0), run ? run->distorted_fingerprint : "");
+    const std::optional<FeatureRequest> mapping = find_mapping_metric(run);
     const auto keep = [&](const MatchedFrame& pair) {
       const auto place = static_cast<std::size_t>(std::ranges::find(numbers, pair.frame) - numbers.begin());
-      pictures.frames.at(place) = picture_data(pair, worst[place].score, bytes_each);
+      pictures.frames.at(place) =
+          picture_data(pair, map_damage(pair, mapping), worst[place].score, bytes_each);
     };
     // An HDR model takes a pair of two sizes even where nothing else is converted.
     ComparisonRequest videos = *entry.videos;
@@ -140,7 +142,7 @@ Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst,
     if (run && has_own_pairs(*run)) {
       read_recorded_pairs(videos, run->pairing, numbers, keep);
     } else {
-      read_matched_frames(videos, 0, numbers, keep);
+      read_matched_frames(videos, 0, numbers, keep, mapping.has_value());
     }
   } catch (const Error& error) {
     pictures.why_none = error.what();
