@@ -9,6 +9,10 @@
 
 namespace acuity {
 
+namespace gpu {
+class Device;
+}
+
 struct InputRequest {
   std::optional<std::string> path;  // none for standard input
   std::int64_t skipped_frames = 0;
@@ -48,6 +52,8 @@ struct ComparisonRequest {
   // For a run that goes on from another: tell the observer the faults and digests from this frame on, and not
   // only those of the range.
   std::optional<std::int64_t> verify_from;
+  // For many runs on one device. The caller has opened it and tried its kernels, as choose_gpu() does.
+  std::shared_ptr<gpu::Device> gpu;
 };
 
 // Each may be empty. All are called on the caller's thread, and what they throw ends the run and passes

@@ -72,7 +72,8 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   settings.reference_colour = scored_colour(rungs_.front()->match.reference);
   settings.encodes = static_cast<int>(rungs_.size());
   engine_.emplace(
-      format, settings, [this](const FrameScores& scores) { deliver(scores); }, nullptr, options);
+      format, settings, [this](const FrameScores& scores) { deliver(scores); }, request.gpu, options,
+      Trust::blindly);
   next_frame_ = frames_needed().first;
   for (const AdaptedMetric& adapted : engine_->plan().adaptations) {
     rungs_[adapted.encode]->result.description->conversions.push_back(
