@@ -9,7 +9,6 @@
 #include "input/libav_module.h"
 #include "report/damage_map.h"
 #include "run/identity.h"
-#include "run/inspection.h"
 
 namespace acuity::report {
 namespace {
@@ -94,24 +93,29 @@ void read_recorded_pairs(const ComparisonRequest& videos, const Pairing& pairing
 
 }  // namespace
 
+void read_pairs(const ReportEntry& entry, std::span<const std::int64_t> frames,
+                const std::function<void(MatchedFrame&&)>& sink) {
+  if (!entry.videos)
+    throw Error(ErrorKind::input, "the log does not name its videos; give them with -r and -d");
+  const std::optional<RunDescription>& run = entry.result->description;
+  require_same_file(entry.videos->reference, run ? run->reference_fingerprint : "");
+  require_same_file(entry.videos->encodes.at(0), run ? run->distorted_fingerprint : "");
+  if (run && has_own_pairs(*run)) {
+    read_recorded_pairs(*entry.videos, run->pairing, frames, sink);
+  } else {
+    read_matched_frames(*entry.videos, 0, frames, sink);
+  }
+}
+
 Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst, std::size_t bytes_each) {
-  if (!entry.videos) return {.why_none = "the log does not name its videos; give them with -r and -d"};
   Pictures pictures{std::vector<Json>(worst.size()), "the videos do not have the frames"};
   std::vector<std::int64_t> numbers;
   std::ranges::transform(worst, std::back_inserter(numbers), &Stretch::first);
   try {
-    const std::optional<RunDescription>& run = entry.result->description;
-    require_same_file(entry.videos->reference, run ? run->reference_fingerprint : "");
-    require_same_file(entry.videos->encodes.at(0), run ? run->distorted_fingerprint : "");
-    const auto keep = [&](const MatchedFrame& pair) {
+    read_pairs(entry, numbers, [&](const MatchedFrame& pair) {
       const auto place = static_cast<std::size_t>(std::ranges::find(numbers, pair.frame) - numbers.begin());
       pictures.frames.at(place) = picture_data(pair, worst[place].score, bytes_each);
-    };
-    if (run && has_own_pairs(*run)) {
-      read_recorded_pairs(*entry.videos, run->pairing, numbers, keep);
-    } else {
-      read_matched_frames(*entry.videos, 0, numbers, keep);
-    }
+    });
   } catch (const Error& error) {
     pictures.why_none = error.what();
   }

@@ -3,6 +3,7 @@
 
 #include "report/page_data.h"
 #include "report/report.h"
+#include "run/inspection.h"
 
 namespace acuity::report {
 
@@ -10,6 +11,10 @@ struct Pictures {
   std::vector<Json> frames;  // the worst first
   std::string why_none;
 };
+
+// Those of `frames` that have a partner, as they were scored. Throws Error if the videos are gone or changed.
+void read_pairs(const ReportEntry& entry, std::span<const std::int64_t> frames,
+                const std::function<void(MatchedFrame&&)>& sink);
 
 // Each picture is a PNG if that takes at most `bytes_each`, and otherwise a JPEG.
 [[nodiscard]] Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst,
