@@ -121,6 +121,8 @@ FileStatus File::status() const {
 
 std::int64_t File::position() const { return std::max<std::int64_t>(lseek(descriptor_, 0, SEEK_CUR), 0); }
 
+std::string File::path() const { return fs::canonical("/proc/self") / "fd" / std::to_string(descriptor_); }
+
 void File::widen_pipe(int bytes) const { fcntl(descriptor_, F_SETPIPE_SZ, bytes); }
 
 std::optional<std::size_t> File::read(std::span<const std::span<std::byte>> parts,

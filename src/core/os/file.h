@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -64,6 +65,8 @@ class File {
   explicit operator bool() const { return descriptor_ >= 0; }
   [[nodiscard]] FileStatus status() const;
   [[nodiscard]] std::int64_t position() const;
+  // Under which this program and its children can open it anew, although it has no name.
+  [[nodiscard]] std::string path() const;
   // A refusal is ignored.
   void widen_pipe(int bytes) const;
 
@@ -97,6 +100,13 @@ class Replacement {
   // Syncs the file, gives it the target's name, and syncs the folder. False if the target cannot be renamed
   // over, as when it is mounted into a container.
   [[nodiscard]] bool commit();
+  // The same for another target in the same folder.
+  [[nodiscard]] bool commit_as(std::filesystem::path target) {
+    target_ = std::move(target);
+    return commit();
+  }
+  // For a child that writes the file.
+  [[nodiscard]] std::string path() const { return name_.empty() ? file_.path() : name_.string(); }
 
  private:
   void take_temporary_name();

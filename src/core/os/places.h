@@ -1,0 +1,17 @@
+// Where files are found.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace acuity::os {
+
+// In order, by the shell's *, ?, [], {} and ~.
+[[nodiscard]] std::vector<std::string> paths_matching(const std::string& pattern);
+
+// The user's, for all programs. None for a user without a home.
+[[nodiscard]] std::optional<std::filesystem::path> cache_folder();
+
+}  // namespace acuity::os
