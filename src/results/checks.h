@@ -10,7 +10,7 @@
 namespace acuity {
 
 struct Threshold {
-  std::string subject;  // METRIC, METRIC.POOLING, or an aggregate's name
+  std::string subject;  // for find_subject()
   double limit = 0;
   Check::Kind kind = Check::Kind::floor;
 };
