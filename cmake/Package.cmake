@@ -35,7 +35,8 @@ foreach(part acuity_cli acuity_manual_files acuity_hip acuity_sycl)
   endif()
 endforeach()
 export(FILE AcuityBuildTargets.cmake TARGETS
-  acuity acuity_cli acuity_digest acuity_input acuity_logs acuity_report acuity_results acuity_run)
+  acuity acuity_cli acuity_digest acuity_input acuity_logs acuity_rates acuity_report acuity_results acuity_run
+  acuity_search)
 configure_file(cmake/AcuityBuild.cmake . COPYONLY)
 
 set(CPACK_GENERATOR DEB)

@@ -1,4 +1,4 @@
-acuity_add_layer(cli acuity_report)
+acuity_add_layer(cli acuity_report acuity_search)
 target_sources(acuity_cli PRIVATE check/check.cpp check/report.cpp check/sample.cpp)
 
 add_executable(acuity_command main.cpp)

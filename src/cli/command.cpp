@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <new>
 
@@ -104,6 +105,19 @@ int perform(const Subcommand& command, Draft draft, std::string_view program, Co
 }
 
 }  // namespace
+
+std::span<const ExitCode> exit_codes() {
+  static constexpr std::array<ExitCode, 7> kCodes{{
+      {"0", "success, also with warnings"},
+      {"1", "a mistake in the command line"},
+      {"2", "acuity check has failed"},
+      {"3", "a floor or ceiling is missed, or a target is out of reach"},
+      {"130, 143", "interrupted"},
+      {"234", "an input has no frames, is damaged or cannot be measured"},
+      {"255", "any other failure: of an input, model, device, encoder or output"},
+  }};
+  return kCodes;
+}
 
 int run_command(const std::vector<std::string>& arguments) {
   const bool as_libvmaf = !arguments.empty() && std::filesystem::path(arguments[0]).filename() == "vmaf";

@@ -83,7 +83,8 @@ Draft read_arguments(std::span<const std::string> arguments, unsigned use, bool 
       draft.files.push_back(argument);
     }
   }
-  draft.files.insert(draft.files.end(), next, arguments.end());
+  std::vector<std::string>& rest = use == kSearch ? draft.search.encoder : draft.files;
+  rest.insert(rest.end(), next, arguments.end());
   return draft;
 }
 

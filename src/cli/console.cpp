@@ -20,6 +20,8 @@ std::size_t cells_on_screen(const std::string& text) {
 }
 
 constexpr std::chrono::milliseconds kDrawingInterval{100};
+// The first frames only fill the queue, and tell nothing of the speed.
+constexpr double kSecondsBeforeSpeed = 0.5;
 constexpr int kMinBarCells = 8;
 constexpr int kMaxBarCells = 40;
 
@@ -52,12 +54,14 @@ std::string text_table(const std::vector<std::vector<std::string>>& rows) {
 
 std::string progress_line(const Progress& progress, int columns) {
   const auto frames = static_cast<double>(progress.frames);
-  const double fps = progress.seconds > 0 ? frames / progress.seconds : 0;
+  const double fps = progress.seconds >= kSecondsBeforeSpeed ? frames / progress.seconds : 0;
+  const std::string speed = fps > 0 ? fmt::format("  {:.1f} fps", fps) : "";
   std::string line;
-  if (progress.total && *progress.total >= progress.frames && fps > 0) {
+  if (progress.total && *progress.total >= std::max<std::int64_t>(progress.frames, 1)) {
     const auto total = static_cast<double>(*progress.total);
-    line = fmt::format("{:3}%  {}/{} frames  {:.1f} fps  {} left", progress.frames * 100 / *progress.total,
-                       progress.frames, *progress.total, fps, clock_time((total - frames) / fps));
+    line = fmt::format("{:3}%  {}/{} frames{}", progress.frames * 100 / *progress.total, progress.frames,
+                       *progress.total, speed);
+    if (fps > 0) line += fmt::format("  {} left", clock_time((total - frames) / fps));
     // The room for the figures is fixed, so that the bar keeps its length while they change.
     const int cells =
         std::min(columns - 44 - 2 * static_cast<int>(std::to_string(*progress.total).size()), kMaxBarCells);
@@ -66,7 +70,7 @@ std::string progress_line(const Progress& progress, int columns) {
       line = fmt::format("[{:{}}] {}", std::string(filled, '='), cells, line);
     }
   } else {
-    line = fmt::format("{} frames  {:.1f} fps  {}", progress.frames, fps, clock_time(progress.seconds));
+    line = fmt::format("{} frames{}  {}", progress.frames, speed, clock_time(progress.seconds));
   }
   return line.substr(0, static_cast<std::size_t>(std::max(columns - 1, 0)));
 }
@@ -91,7 +95,8 @@ void Console::error(std::string_view message) {
   note(fmt::format("{}: error: {}\n", program_, printable(message)));
 }
 
-void Console::start_progress(std::optional<std::int64_t> total) {
+void Console::start_progress(std::optional<std::int64_t> total, std::string label) {
+  label_ = std::move(label);
   bar_enabled_ = os::terminal_columns().has_value();
   total_ = total;
   start_ = next_drawing_ = Clock::now();
@@ -103,7 +108,8 @@ void Console::show_progress(std::int64_t frames) {
   if (now < next_drawing_) return;
   next_drawing_ = now + kDrawingInterval;
   const Progress progress{frames, total_, std::chrono::duration<double>(now - start_).count()};
-  write_to_stderr(fmt::format("\r{}\033[K", progress_line(progress, os::terminal_columns().value_or(0))));
+  const int columns = os::terminal_columns().value_or(0) - static_cast<int>(label_.size());
+  write_to_stderr(fmt::format("\r{}{}\033[K", columns > 0 ? label_ : "", progress_line(progress, columns)));
   bar_visible_ = true;
 }
 

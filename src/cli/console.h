@@ -35,7 +35,7 @@ class Console {
   void error(std::string_view message);
 
   // Shows a bar from now on, if standard error is a terminal.
-  void start_progress(std::optional<std::int64_t> total);
+  void start_progress(std::optional<std::int64_t> total, std::string label = "");
   // Cheap enough to call for each frame.
   void show_progress(std::int64_t frames);
   void clear_progress() { note(""); }
@@ -44,6 +44,7 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   std::string program_;
+  std::string label_;  // before the bar
   bool bar_enabled_ = false;
   bool bar_visible_ = false;
   std::optional<std::int64_t> total_;

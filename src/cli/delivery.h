@@ -29,17 +29,24 @@ class Delivery {
 
   // An output that fails does not stop the others. Each failure is reported, the results' own too.
   [[nodiscard]] Ending deliver(std::vector<ReportEntry> entries, const std::string& summary);
+  // For sets of encodes. Their errors are reported too.
+  [[nodiscard]] Ending deliver(std::vector<ReportEntry> entries, const std::string& summary,
+                               const RateComparison& rates);
 
  private:
   void write_logs(std::span<const ReportEntry> entries);
   [[nodiscard]] std::vector<std::string> failed_checks(std::span<const ReportEntry> entries) const;
-  void write_report(std::span<ReportEntry> entries);
+  void write_report(std::span<ReportEntry> entries, const RateComparison& rates);
+  void write_text(const std::optional<LogFile>& file, const std::function<std::string()>& text);
+  void print_values(std::span<const ReportEntry> entries);
   void print(const std::string& summary);
 
   const Request& request_;
   Console& console_;
   std::vector<LogFile> logs_;
   std::optional<LogFile> report_;
+  std::optional<LogFile> summary_;
+  std::optional<LogFile> rates_json_;
   bool standard_output_taken_ = false;
   std::vector<Error> failures_;
 };

@@ -59,6 +59,11 @@ std::string usage_text(std::string_view program, const Subcommand& command) {
 
 std::string help_text(std::string_view program, const Subcommand& command) {
   std::string text = usage_lines(program, command) + wrapped("", 0, std::string(command.description));
+  if (program == "acuity") {
+    text += "\nExamples:\n";
+    for (const std::string_view example : command.examples)
+      text += fmt::format("  {} {}\n", call_of(program, command), example);
+  }
   if (program == "acuity" && command.name.empty()) {
     text += "\nSubcommands, each with its own --help:\n";
     for (const Subcommand& other : subcommands())
@@ -71,6 +76,8 @@ std::string help_text(std::string_view program, const Subcommand& command) {
     }
     if (!lines.empty()) text += fmt::format("\n{}:\n{}", group.title, lines);
   }
+  text += "\nExit codes:\n";
+  for (const auto& [codes, cause] : exit_codes()) text += fmt::format("  {:10}{}\n", codes, cause);
   return text;
 }
 

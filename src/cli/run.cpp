@@ -1,22 +1,29 @@
-// Runs a comparison for the command: messages and progress while it lasts, then the logs and the summary.
+#include "cli/run.h"
+
 #include <algorithm>
 
 #include "cli/interruption.h"
 #include "cli/subcommands.h"
 #include "cli/summary.h"
 #include "input/address.h"
+#include "results/subjects.h"
 #include "run/streaming.h"
 
 namespace acuity {
-namespace {
 
-StreamedComparison compare_aloud(const Request& request, Console& console) {
+StreamedComparison compare_aloud(const Draft& draft, Console& console) {
+  const Request& request = draft.request;
   const ResultRequest& wanted = request.results;
   ComparisonObserver observer{
       .on_warning = [&console](const std::string& message) { console.warning(message); },
       .cancel = &interrupted};
   // Not earlier: there is nothing to save yet, and opening a named pipe cannot be cancelled.
-  observer.on_start = [](int /*encode*/, const RunResult& /*result*/) { catch_interruptions(); };
+  observer.on_start = [&](int /*encode*/, const RunResult& result) {
+    for (const auto* subjects : {&wanted.printed, &draft.rate_scores}) {
+      for (const std::string& subject : *subjects) (void)find_subject(subject, result);
+    }
+    catch_interruptions();
+  };
   if (!request.quiet) {
     observer.on_progress = [&console](std::int64_t frames, std::optional<std::int64_t> total) {
       if (frames == 1) console.start_progress(total);
@@ -34,6 +41,18 @@ StreamedComparison compare_aloud(const Request& request, Console& console) {
   return outcome;
 }
 
+std::vector<ReportEntry> entries_of(const ComparisonRequest& request, std::span<const RunResult> results) {
+  std::vector<ReportEntry> entries;
+  for (std::size_t i = 0; i < request.encodes.size(); ++i) {
+    ComparisonRequest videos = request;
+    videos.encodes = {request.encodes[i]};
+    entries.push_back({redacted(request.encodes[i].path.value_or("-")), &results[i], std::move(videos)});
+  }
+  return entries;
+}
+
+namespace {
+
 std::string summary_of(const Request& request, const Comparison& comparison,
                        std::span<const std::string> names) {
   if (std::ranges::none_of(comparison.results, has_scores)) return {};
@@ -41,6 +60,7 @@ std::string summary_of(const Request& request, const Comparison& comparison,
   const std::span<const Model> models = settings.predict ? comparison.models : std::span<const Model>();
   const SummaryStyle style{.precision = request.precision,
                            .features = !settings.predict || !settings.features.empty(),
+                           .model_inputs = !settings.predict || request.comparison.as_libvmaf,
                            .details = !request.quiet,
                            .findings = !request.comparison.as_libvmaf,
                            .statistics = statistics_summary(request, comparison.results, names)};
@@ -53,19 +73,12 @@ std::string summary_of(const Request& request, const Comparison& comparison,
 Ending run_scoring(Draft& draft, Console& console) {
   settle_run(draft);
   const Request& request = draft.request;
-  const std::vector<InputRequest>& encodes = request.comparison.encodes;
   Delivery delivery(request, input_paths(request.comparison), console);
-  const auto [comparison, stream_failure] = compare_aloud(request, console);
+  const auto [comparison, stream_failure] = compare_aloud(draft, console);
   if (stream_failure) delivery.add_failure(*stream_failure);
 
-  std::vector<std::string> names;
-  std::vector<ReportEntry> entries;
-  for (std::size_t i = 0; i < encodes.size(); ++i) {
-    ComparisonRequest videos = request.comparison;
-    videos.encodes = {encodes[i]};
-    names.push_back(redacted(encodes[i].path.value_or("-")));
-    entries.push_back({names.back(), &comparison.results[i], std::move(videos)});
-  }
+  std::vector<ReportEntry> entries = entries_of(request.comparison, comparison.results);
+  const std::vector<std::string> names = names_of(entries);
   return delivery.deliver(std::move(entries), summary_of(request, comparison, names));
 }
 

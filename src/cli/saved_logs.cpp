@@ -12,7 +12,6 @@
 #include "logs/saved_log.h"
 #include "results/merge.h"
 #include "results/run_statistics.h"
-#include "run/identity.h"
 #include "run/inspection.h"
 #include "run/log_names.h"
 
@@ -29,20 +28,6 @@ std::vector<std::vector<RunResult>> read_logs(std::span<const std::string> argum
   std::vector<std::vector<RunResult>> logs;
   for (const std::string& argument : arguments) logs.push_back(read_log(log_path(argument)));
   return logs;
-}
-
-// Also adds the videos to `inputs`, so that no output replaces them.
-ReportEntry entry_of(const RunResult& result, const std::string& log_name, std::vector<std::string>& inputs) {
-  if (!result.description) return {log_name, &result};
-  const RunDescription& run = *result.description;
-  inputs.insert(inputs.end(), {run.reference.path.value_or(""), run.distorted.path.value_or("")});
-  return {redacted(run.distorted.path.value_or(log_name)), &result, request_to_match(run)};
-}
-
-std::vector<std::string> names_of(std::span<const ReportEntry> entries) {
-  std::vector<std::string> names(entries.size());
-  std::ranges::transform(entries, names.begin(), &ReportEntry::name);
-  return names;
 }
 
 // Without thresholds, a log keeps the checks that it has.
@@ -118,6 +103,8 @@ void point_to_videos(const Draft& draft, std::span<ReportEntry> entries) {
 
 Ending run_merge_command(Draft& draft, Console& console) {
   const Request& request = draft.request;
+  if (draft.time_range)
+    throw Error(ErrorKind::usage, "pieces are merged by frames, so give --frames as numbers");
   settle_outputs(draft);
   const std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
 
@@ -141,7 +128,7 @@ Ending run_merge_command(Draft& draft, Console& console) {
   std::vector<std::string> inputs = draft.files;
   std::vector<ReportEntry> entries;
   entries.reserve(results.size());
-  for (const RunResult& result : results) entries.push_back(entry_of(result, draft.files.front(), inputs));
+  for (const RunResult& result : results) entries.push_back(saved_entry(result, draft.files.front(), inputs));
   const std::vector<std::string> names = names_of(entries);
   place_outputs(draft.request, names);
   Delivery delivery(request, inputs, console);
@@ -156,7 +143,8 @@ Ending run_merge_command(Draft& draft, Console& console) {
 Ending run_report_command(Draft& draft, Console& console) {
   Request& request = draft.request;
   if (draft.output) request.results.report = {log_path(*draft.output)};
-  if (!request.results.report) throw Error(ErrorKind::usage, "the page needs a name: give -o FILE");
+  if (!request.results.report && !request.results.summary)
+    throw Error(ErrorKind::usage, "the page needs a name: give -o FILE");
   settle_raw_format(draft);
   std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
 
@@ -167,7 +155,7 @@ Ending run_report_command(Draft& draft, Console& console) {
   for (std::size_t i = 0; i < logs.size(); ++i) {
     for (RunResult& result : logs[i]) {
       judge_saved(result, request.comparison);
-      entries.push_back(entry_of(result, draft.files[i], inputs));
+      entries.push_back(saved_entry(result, draft.files[i], inputs));
     }
   }
   point_to_videos(draft, entries);

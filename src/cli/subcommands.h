@@ -16,7 +16,15 @@ struct Subcommand {
   std::string_view summary;
   std::string_view description;
   std::map<std::string_view, std::string_view> own_help;  // of flags that mean something else than in a run
+  std::vector<std::string_view> examples;                 // what may follow its name
 };
+
+struct ExitCode {
+  std::string_view codes;
+  std::string_view cause;
+};
+
+[[nodiscard]] std::span<const ExitCode> exit_codes();
 
 // What the program does without a subcommand. It has no name.
 [[nodiscard]] const Subcommand& scoring_command();
@@ -24,6 +32,8 @@ struct Subcommand {
 
 // Each reports the failures of single encodes and outputs, and throws what stops them all.
 [[nodiscard]] Ending run_scoring(Draft& draft, Console& console);
+[[nodiscard]] Ending run_search_command(Draft& draft, Console& console);
+[[nodiscard]] Ending run_bdrate_command(Draft& draft, Console& console);
 [[nodiscard]] Ending run_merge_command(Draft& draft, Console& console);
 [[nodiscard]] Ending run_report_command(Draft& draft, Console& console);
 [[nodiscard]] Ending run_check_command(Draft& draft, Console& console);

@@ -10,6 +10,7 @@
 #include "logs/escape.h"
 #include "results/findings.h"
 #include "results/pairing_text.h"
+#include "results/subjects.h"
 
 namespace acuity {
 namespace {
@@ -51,9 +52,13 @@ std::string model_lines(const ScoreTable& table, std::span<const Model> models, 
 }
 
 // The mean of each score that is no model's, and the aggregates.
-std::vector<Aggregate> feature_values(const RunResult& result, std::span<const Model> models) {
+std::vector<Aggregate> feature_values(const RunResult& result, std::span<const Model> models,
+                                      const SummaryStyle& style) {
+  const std::vector<std::size_t> requested = requested_columns(result);
   std::vector<Aggregate> values;
-  for (const ScoreTable::Metric& metric : result.scores.metrics()) {
+  for (std::size_t column = 0; column < result.scores.metrics().size(); ++column) {
+    if (!style.model_inputs && std::ranges::count(requested, column) == 0) continue;
+    const ScoreTable::Metric& metric = result.scores.metrics()[column];
     const auto predicts_it = [&](const Model& model) {
       return std::ranges::count(model.outputs(), metric.name) > 0;
     };
@@ -152,7 +157,7 @@ std::vector<Aggregate> table_values(const RunResult& result, std::span<const Mod
   for (const Model& model : models) {
     values.push_back({model.settings().name, mean_of(result.scores, model.settings().name)});
   }
-  if (style.features) std::ranges::copy(feature_values(result, models), std::back_inserter(values));
+  if (style.features) std::ranges::copy(feature_values(result, models, style), std::back_inserter(values));
   return values;
 }
 
@@ -172,7 +177,7 @@ std::vector<std::string> leading_cells(const RunResult& result, const std::strin
 std::string summarise(const RunResult& result, std::span<const Model> models, const SummaryStyle& style) {
   std::string text = model_lines(result.scores, models, style.precision);
   if (style.features) {
-    for (const auto& [name, value] : feature_values(result, models)) {
+    for (const auto& [name, value] : feature_values(result, models, style)) {
       text += fmt::format("{}: {}\n", printable(name), summary_score(value, style.precision));
     }
   }
@@ -193,7 +198,14 @@ std::string summarise_ladder(std::span<const RunResult> results, std::span<const
   std::vector<std::vector<std::string>> rows{{"file", "size", "kbit/s", "frames"}};
   for (const Aggregate& column : columns) rows.front().push_back(printable(column.name));
 
-  std::string remarks;
+  std::vector<RateInput> inputs;
+  for (std::size_t i = 0; i < results.size(); ++i)
+    inputs.push_back({.name = names[i], .result = &results[i]});
+  const RateComparison rates = compare_rates(inputs);
+  const bool has_hull = !rates.scores.empty() && rates.points_of("", 0).size() > 1;
+  if (has_hull) rows.front().emplace_back("hull");
+
+  std::string remarks = has_hull && style.details ? crossover_lines(rates, "", 0) : "";
   for (std::size_t i = 0; i < results.size(); ++i) {
     const RunResult& result = results[i];
     rows.push_back(leading_cells(result, names[i]));
@@ -203,6 +215,7 @@ std::string summarise_ladder(std::span<const RunResult> results, std::span<const
       const auto value = std::ranges::find(values, column.name, &Aggregate::name);
       rows.back().push_back(value != values.end() ? summary_score(value->value, style.precision) : "-");
     }
+    if (has_hull && rates.is_on_hull(i, 0)) rows.back().emplace_back("*");
     std::istringstream lines(
         (style.details && result.description ? matching_lines(*result.description) : "") +
         trouble_lines(result, style));

@@ -5,6 +5,15 @@
 #include <system_error>
 
 namespace acuity {
+namespace {
+
+const char* noun_for(OutputKind kind) {
+  if (kind == OutputKind::page) return "report";
+  if (kind == OutputKind::rates) return "summary";
+  return kind == OutputKind::search ? "result" : "log";
+}
+
+}  // namespace
 
 void writing(std::string_view name, const std::function<void()>& work) {
   try {
@@ -27,8 +36,7 @@ bool is_standard_output(const std::optional<std::string>& path) {
 
 LogFile::LogFile(const std::optional<std::string>& path, std::span<const std::string> inputs, OutputKind kind)
     : kind_(kind),
-      name_(fmt::format("the {} {}", kind == OutputKind::page ? "report" : "log",
-                        path ? "'" + *path + "'" : "to standard output")) {
+      name_(fmt::format("the {} {}", noun_for(kind), path ? "'" + *path + "'" : "to standard output")) {
   writing(name_, [&] {
     choose_way(path, inputs);
     check_contents();

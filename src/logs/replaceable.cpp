@@ -59,6 +59,18 @@ bool opens_log(const std::string& opening) {
          (line.starts_with('{') && (subtitle.starts_with("frame: ") || subtitle.starts_with("incomplete: ")));
 }
 
+bool opens_with_key(const std::string& opening, const std::string& key) {
+  return without_blanks(opening).starts_with("{\"" + key + "\":");
+}
+
+// With a further column it holds somebody's work.
+bool opens_rates(const std::string& opening) {
+  std::string_view rest = opening;
+  const std::string_view line = take_line(rest);
+  return opens_with_key(opening, kRatesKey) ||
+         (line.starts_with(kRatesHeadings) && (line == kRatesHeadings || line.ends_with("_on_hull")));
+}
+
 // The luma of raw video may look like text, but then its chroma, at the end, hardly does.
 bool is_text_file(const os::File& file, const std::string& opening) {
   const std::string head = sample_of(file, 0, kSampleBytes);
@@ -122,6 +134,12 @@ std::optional<std::string> reason_to_keep(const std::filesystem::path& path, Out
     const bool page = opening.starts_with("<!DOCTYPE html>") &&
                       opening.find("<title>Acuity report</title>") != std::string::npos;
     if (!empty && !page) return "the file holds something other than a report" + advice;
+  } else if (kind == OutputKind::rates) {
+    if (!empty && !opens_rates(opening))
+      return "the file holds something other than a summary of encodes" + advice;
+  } else if (kind == OutputKind::search) {
+    if (!empty && !opens_with_key(opening, kSearchKey))
+      return "the file holds something other than the result of a search" + advice;
   } else if (!empty && !opens_log(opening)) {
     return (kind == OutputKind::log ? "the file holds something other than a log"
                                     : "the file is not a log that --jsonl wrote, nor any other log") +

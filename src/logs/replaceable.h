@@ -7,11 +7,18 @@
 
 namespace acuity {
 
+// The first keys of JSON files, and the first headings of a CSV file, by which their kinds are told.
+inline constexpr const char* kRatesKey = "acuity_rates";
+inline constexpr const char* kSearchKey = "acuity_search";
+inline constexpr const char* kRatesHeadings = "set,file,width,height,bitrate,frames";
+
 // Each may replace an empty file, and:
 enum class OutputKind {
   log,         // a log of any format, except JSON Lines whose run is unfinished
   json_lines,  // a log of any format; the run that streams into it asks holds_unfinished_run()
   page,        // a report's page
+  rates,       // a comparison of rates, as JSON or CSV
+  search,      // the JSON of a search
   libvmaf_log  // any text but Y4M, since libvmaf's users count on that
 };
 

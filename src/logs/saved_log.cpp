@@ -89,6 +89,10 @@ LogFormat format_by_extension(const std::string& path) {
 
 bool has_jsonl_extension(const std::string& path) { return lower_extension(path) == ".jsonl"; }
 
+bool has_html_extension(const std::string& path) {
+  return lower_extension(path) == ".html" || lower_extension(path) == ".htm";
+}
+
 void save_log(const RunResult& result, const std::string& path, std::optional<LogFormat> format,
               Precision precision) {
   LogFile(path, {}, OutputKind::log).write([&](const TextSink& sink) {

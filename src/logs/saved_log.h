@@ -22,6 +22,7 @@ namespace acuity {
 // JSON, CSV or SUB by the extension, and otherwise XML.
 [[nodiscard]] LogFormat format_by_extension(const std::string& path);
 [[nodiscard]] bool has_jsonl_extension(const std::string& path);
+[[nodiscard]] bool has_html_extension(const std::string& path);
 
 // Replaces the file whole or not at all. Without a format, the extension decides, and may also ask for JSON
 // Lines. The result must have kept its rows. Throws ErrorKind::output.

@@ -3,18 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <filesystem>
 
 #include "acuity/version.h"
+#include "core/numbers.h"
 #include "core/sha256.h"
+#include "report/flip.h"
 #include "report/marks.h"
 #include "report/outcome.h"
 #include "report/page_source.h"
 #include "report/pictures.h"
+#include "report/rate_data.h"
 #include "report/remarks.h"
+#include "report/series.h"
 #include "results/run_statistics.h"
+#include "results/subjects.h"
 
 namespace acuity {
 namespace report {
@@ -22,7 +26,15 @@ namespace {
 
 // Beyond this many scores a metric is left out, unless it is a headline one or checked. Each takes 5.3 bytes.
 constexpr std::int64_t kMostScores = 1'000'000;
-constexpr std::size_t kPictureBytes = 24 << 20;  // what all pictures together may take as PNG
+constexpr std::size_t kPictureBytes = 24 << 20;  // what all worst frames together may take as PNG
+constexpr int kUsualPictures = 3;
+// A page on more encodes is held to these, so that it can still be mailed: its scores are thinned out, and it
+// has no worst frames unless they are asked for.
+constexpr std::size_t kFewEncodes = 4;
+constexpr std::int64_t kMostScoresOfMany = 400'000;
+constexpr std::size_t kPageBytes = 9'500'000;
+constexpr std::size_t kFewestFlipBytes = 1'000'000;
+constexpr std::size_t kMostFlipBytes = 6'000'000;
 
 struct PageMetric {
   std::string name;
@@ -37,9 +49,9 @@ std::optional<std::size_t> column_named(const ScoreTable& table, const std::stri
   return static_cast<std::size_t>(metric - table.metrics().begin());
 }
 
-std::vector<PageMetric> choose_metrics(std::span<const ReportEntry* const> entries) {
+std::vector<PageMetric> choose_metrics(std::span<const ReportEntry* const> entries,
+                                       std::int64_t most_metrics) {
   std::vector<PageMetric> metrics;
-  std::int64_t rows = 0;
   for (const bool headlines : {true, false}) {
     for (const ReportEntry* entry : entries) {
       const ScoreTable& table = entry->result->scores;
@@ -48,8 +60,7 @@ std::vector<PageMetric> choose_metrics(std::span<const ReportEntry* const> entri
       for (const Check& check : entry->result->checks) {
         if (const auto column = checked_column(*entry->result, check)) columns.push_back(*column);
       }
-      for (std::size_t column = 0; !headlines && column < table.metrics().size(); ++column)
-        columns.push_back(column);
+      if (!headlines) columns = requested_columns(*entry->result);
       for (const std::size_t column : columns) {
         const ScoreTable::Metric& metric = table.metrics()[column];
         if (metric.pool.count() == 0) continue;
@@ -59,70 +70,22 @@ std::vector<PageMetric> choose_metrics(std::span<const ReportEntry* const> entri
         const Pooled pooled = metric.pool.result();
         known->largest = std::max({known->largest, std::abs(pooled.min), std::abs(pooled.max)});
       }
-      if (headlines) rows += table.rows();
     }
   }
-  while (metrics.size() > 1 && !metrics.back().headline && std::ssize(metrics) * rows > kMostScores)
+  while (metrics.size() > 1 && !metrics.back().headline && std::ssize(metrics) > most_metrics)
     metrics.pop_back();
   return metrics;
 }
 
-Json frame_runs(const ScoreTable& table) {
-  std::vector<Json> runs;
-  for (std::int64_t row = 0, count = 0; row < table.rows(); row += count) {
-    const std::int64_t first = table.frame(row);
-    const std::int64_t step = row + 1 < table.rows() ? table.frame(row + 1) - first : 1;
-    for (count = 1; row + count < table.rows() && table.frame(row + count) == first + count * step;) ++count;
-    runs.push_back(Json::object({{"first", first}, {"step", step}, {"count", count}}));
-  }
-  return runs;
-}
-
-// Neighbours of the worst frame would only show it again.
-std::vector<Stretch> distinct_worst_frames(const ScoreTable& table, std::size_t column, Better better,
-                                           int count, double frame_rate) {
-  const auto length = static_cast<double>(table.frame(table.rows() - 1) - table.frame(0));
-  const double apart = std::clamp(2 * stretch_frames(frame_rate), length / 100, length / 10);
-  return find_worst(table, column, {better, count, 1, apart});
-}
-
-// The charts get single precision, little-endian. The figures come from the full scores.
-Json series_data(const ScoreTable& table, std::size_t column, Better better, double frame_rate,
-                 StatisticsRequest request) {
-  request.percentiles.insert(request.percentiles.end(), {1, 5, 95, 99});
-  const MetricStatistics statistics = statistics_of(table, column, better, frame_rate, request);
-  std::string bytes;
-  for (const double score : table.column(column)) {
-    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(score));
-    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(bits >> shift);
-  }
-  const Pooled pooled = table.metrics()[column].pool.result();
-  return Json::object(
-      {{"name", text(statistics.name)},
-       {"mean", pooled.mean},
-       {"harmonicMean", pooled.harmonic_mean},
-       {"min", pooled.min},
-       {"max", pooled.max},
-       {"median", statistics.median},
-       {"stddev", statistics.stddev},
-       {"percentiles", list(statistics.percentiles,
-                            [](const auto& p) {
-                              return Json::array({p.first, p.second});
-                            })},
-       {"worstFrames", list(distinct_worst_frames(table, column, better, request.worst, frame_rate),
-                            [](const Stretch& worst) {
-                              return Json::object({{"frame", worst.first}, {"score", worst.score}});
-                            })},
-       {"worstStretches",
-        list(statistics.worst_stretches,
-             [](const Stretch& worst) {
-               return Json::object({{"first", worst.first}, {"end", worst.end}, {"mean", worst.score}});
-             })},
-       {"base64", base64(bytes)}});
-}
+// How much of each encode the page holds.
+struct Detail {
+  std::int64_t stride = 1;
+  int pictures = 0;
+  std::size_t picture_bytes = 0;
+};
 
 Json encode_data(const ReportEntry& entry, const std::string& name, std::span<const PageMetric> metrics,
-                 const ReportOptions& options, std::size_t picture_bytes) {
+                 const ReportOptions& options, const Detail& detail) {
   const RunResult& result = *entry.result;
   const ScoreTable& table = result.scores;
   const RunDescription run =
@@ -130,18 +93,20 @@ Json encode_data(const ReportEntry& entry, const std::string& name, std::span<co
   const double frame_rate = entry.encode && entry.encode->rate ? entry.encode->rate->value()
                                                                : frame_rate_of(result, options.statistics);
   std::vector<Json> series;
-  Pictures pictures{.why_none =
-                        options.pictures > 0 ? "no score says which frames are worst" : "they were left out"};
+  Pictures pictures{.why_none = detail.pictures > 0 ? "no score says which frames are worst"
+                                : options.pictures  ? "they were left out"
+                                                    : "with this many encodes, only --pictures N adds them"};
   std::string picture_metric;
   for (const PageMetric& metric : metrics) {
     const std::optional<std::size_t> column = column_named(table, metric.name);
     if (!column) continue;
-    series.push_back(series_data(table, *column, metric.better, frame_rate, options.statistics));
+    series.push_back(
+        series_data(table, *column, metric.better, frame_rate, options.statistics, detail.stride));
     series.back()["limits"] = limits_of(result, *column);
-    if (!picture_metric.empty() || metric.better == Better::neither || options.pictures == 0) continue;
+    if (!picture_metric.empty() || metric.better == Better::neither || detail.pictures == 0) continue;
     pictures = take_pictures(
-        entry, distinct_worst_frames(table, *column, metric.better, options.pictures, frame_rate),
-        picture_bytes);
+        entry, distinct_worst_frames(table, *column, metric.better, detail.pictures, frame_rate),
+        detail.picture_bytes);
     picture_metric = metric.name;
   }
   return Json::object({{"name", text(name)},
@@ -149,7 +114,10 @@ Json encode_data(const ReportEntry& entry, const std::string& name, std::span<co
                        {"height", run.distorted.format.height},
                        {"bitrate", run.distorted.is_decoded() ? run.distorted.bitrate.value_or(0) : 0},
                        {"frameRate", frame_rate},
-                       {"frameRuns", frame_runs(table)},
+                       {"frameRuns", frame_runs(table, detail.stride)},
+                       {"rows", table.rows()},
+                       {"lastFrame", table.frame(table.rows() - 1)},
+                       {"complete", !result.failure},
                        {"gaps", list(gaps_of(result),
                                      [](const FrameRange& gap) {
                                        return Json::object({{"first", gap.first}, {"end", gap.end}});
@@ -192,12 +160,23 @@ Json page_data(std::span<const ReportEntry> all, const ReportOptions& options) {
     if (std::ranges::any_of(entry.result->scores.metrics(), has_scores)) entries.push_back(&entry);
   }
   if (entries.empty()) throw Error(ErrorKind::input, "there are no scores to report");
-  const std::vector<PageMetric> metrics = choose_metrics(entries);
+  const bool many = entries.size() > kFewEncodes;
+  std::int64_t rows = 0;
+  for (const ReportEntry* entry : entries) rows += entry->result->scores.rows();
+  const std::vector<PageMetric> metrics =
+      choose_metrics(entries, (many ? kMostScoresOfMany : kMostScores) / rows);
+  if (metrics.empty()) throw Error(ErrorKind::input, "there are no scores to report");
+  Detail detail{.stride = many ? divide_up<std::int64_t>(std::ssize(metrics) * rows, kMostScoresOfMany) : 1,
+                .pictures = options.pictures.value_or(many ? 0 : kUsualPictures)};
+  detail.picture_bytes = kPictureBytes / (2 * entries.size() * std::max(1, detail.pictures));
+
   const std::vector<std::string> names = short_names(entries);
+  const std::vector<std::string> sets = set_names(entries);
   std::vector<Json> encodes;
-  const std::size_t picture_bytes = kPictureBytes / (2 * entries.size() * std::max(1, options.pictures));
-  for (std::size_t i = 0; i < entries.size(); ++i)
-    encodes.push_back(encode_data(*entries[i], names[i], metrics, options, picture_bytes));
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    encodes.push_back(encode_data(*entries[i], names[i], metrics, options, detail));
+    encodes.back()["set"] = text(sets[i]);
+  }
 
   std::vector<Json> outcomes;
   for (const ReportEntry& entry : all) {
@@ -210,24 +189,37 @@ Json page_data(std::span<const ReportEntry> all, const ReportOptions& options) {
   const std::string reference = reference_name(entries);
   const std::string count = fmt::format("{} encodes", entries.size());
   const bool single = entries.size() == 1;
-  return Json::object({{"version", text(version())},
-                       {"title", text(single              ? names.front()
-                                      : reference.empty() ? count
-                                                          : reference)},
-                       {"subtitle", text(reference.empty() ? ""
-                                         : single          ? "against " + reference
-                                                           : count)},
-                       {"percentiles", options.statistics.percentiles},
-                       {"outcomes", outcomes},
-                       {"notices", notices_of(all)},
-                       {"metrics", list(metrics,
-                                        [](const PageMetric& metric) {
-                                          return Json::object(
-                                              {{"name", text(metric.name)},
+  Json data = Json::object(
+      {{"version", text(version())},
+       {"title", text(single              ? names.front()
+                      : reference.empty() ? count
+                                          : reference)},
+       {"subtitle", text(reference.empty() ? ""
+                         : single          ? "against " + reference
+                                           : count)},
+       {"percentiles", options.statistics.percentiles},
+       {"outcomes", outcomes},
+       {"notices", notices_of(all)},
+       {"stride", detail.stride},
+       {"bdRates", options.rates != nullptr ? bd_rate_data(*options.rates) : Json::array()},
+       {"bdErrors", options.rates != nullptr ? list(options.rates->errors, text) : Json::array()},
+       {"metrics", list(metrics,
+                        [&entries](const PageMetric& metric) {
+                          return Json::object({{"name", text(metric.name)},
                                                {"lowerIsBetter", metric.better == Better::lower},
-                                               {"decimals", metric.largest < 2 ? 4 : 2}});
-                                        })},
-                       {"encodes", encodes}});
+                                               {"decimals", metric.largest < 2 ? 4 : 2},
+                                               {"rates", hull_data(entries, {metric.name, metric.better})}});
+                        })},
+       {"encodes", encodes}});
+  if (!single && options.pictures != 0 && metrics.front().better != Better::neither) {
+    // Base64 makes four bytes of three.
+    const std::size_t room = (kPageBytes - std::min(kPageBytes, data.dump().size())) / 4 * 3;
+    const bool is_bounded = many && !options.pictures;
+    data["flip"] =
+        flip_data(entries, {metrics.front().name, metrics.front().better},
+                  is_bounded ? std::clamp(room, kFewestFlipBytes, kMostFlipBytes) : kMostFlipBytes);
+  }
+  return data;
 }
 
 // Without '<', it cannot end the script element that it stands in.

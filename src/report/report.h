@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "rates/rates.h"
 #include "run/comparison.h"
 
 namespace acuity {
@@ -16,11 +17,19 @@ struct ReportEntry {
   // How to open the videos again for the pictures, with this one encode. See request_to_match().
   std::optional<ComparisonRequest> videos;
   std::optional<SourceInfo> encode;  // for a result that does not describe it
+  std::string set;                   // empty in a plain ladder
 };
+
+// For a result from a log. It adds the videos to `inputs`, so that no output replaces them.
+[[nodiscard]] ReportEntry saved_entry(const RunResult& result, const std::string& log_name,
+                                      std::vector<std::string>& inputs);
+[[nodiscard]] std::vector<std::string> names_of(std::span<const ReportEntry> entries);
+[[nodiscard]] std::vector<RateInput> rate_inputs(std::span<const ReportEntry> entries);
 
 struct ReportOptions {
   StatisticsRequest statistics;
-  int pictures = 3;  // worst frames for each encode
+  std::optional<int> pictures;  // worst frames for each encode; by default as the page's size allows
+  const RateComparison* rates = nullptr;  // for its BD-rates
 };
 
 // Videos that are gone, changed or pipes cost only their pictures, and the page says why. Throws

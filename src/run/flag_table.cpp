@@ -9,6 +9,7 @@
 #include "run/flags.h"
 #include "run/presets.h"
 #include "run/request_strings.h"
+#include "run/shorthand.h"
 
 namespace acuity {
 namespace {
@@ -19,6 +20,7 @@ using Value = const FlagValue&;
 using Words = std::vector<std::string_view>;
 
 constexpr int kMaxThreads = 1024;
+constexpr unsigned kEncoding = kSearch | kBdrate;
 
 FlagType toggle() { return {}; }
 FlagType file() { return {Kind::file, "FILE"}; }
@@ -81,12 +83,12 @@ void ask_for(Draft& draft, Value /*none*/) {
 }
 
 std::vector<Flag> input() {
-  constexpr unsigned kVideo = kLibvmaf | kReport | kCheck;
+  constexpr unsigned kVideo = kLibvmaf | kReport | kCheck | kEncoding;
   return {
       {"reference", 'r', file(), kVideo,
        "the original video: a container, an image, Y4M or raw; a file or a pipe",
        [](Draft& d, Value v) { d.reference = v.text; }},
-      {"distorted", 'd', file(), kVideo, "the video to judge",
+      {"distorted", 'd', file(), kVideo & ~kEncoding, "the video to judge",
        [](Draft& d, Value v) { d.distorted.push_back(v.text); }},
       {"width", 'w', integer(1, kMaxSide), kVideo | kFiles, "of raw video",
        [](Draft& d, Value v) { d.width = v.integer; }},
@@ -99,20 +101,25 @@ std::vector<Flag> input() {
        }},
       {"bitdepth", 'b', integer(8, 16), kVideo | kArrays, "of raw video: {}",
        [](Draft& d, Value v) { d.bits = v.integer; }},
-      {"frame_skip_ref", 0, integer(), kLibvmaf | kFiles, "drop the reference's first N frames",
+      {"frame_skip_ref", 0, integer(), kLibvmaf | kFiles | kBdrate, "drop the reference's first N frames",
        [](Draft& d, Value v) { comparison(d).reference.skipped_frames = v.integer; }},
-      {"frame_skip_dist", 0, integer(), kLibvmaf | kFiles, "drop the distorted video's first N frames",
+      {"frame_skip_dist", 0, integer(), kLibvmaf | kFiles | kBdrate,
+       "drop the distorted video's first N frames",
        [](Draft& d, Value v) { d.distorted_skipped = v.integer; }},
-      {"frame_cnt", 0, integer(), kLibvmaf | kCheck | kFiles, "stop after N frames",
+      {"frame_cnt", 0, integer(), kLibvmaf | kCheck | kFiles | kBdrate, "stop after N frames",
        [](Draft& d, Value v) {
          comparison(d).frame_limit = v.integer > 0 ? std::optional(v.integer) : std::nullopt;
        }},
-      {"subsample", 0, integer(), kLibvmaf | kArrays, "score every Nth frame",
+      {"subsample", 0, integer(), kLibvmaf | kArrays | kEncoding, "score every Nth frame",
        [](Draft& d, Value v) { settings(d).subsample = std::clamp<std::int64_t>(v.integer, 1, INT_MAX); }},
-      {"frames", 0, text("FIRST:END"), kMerge | kFiles,
-       "score only these frames, END excluded, exactly as the whole run would",
-       [](Draft& d, Value v) { d.range = settings(d).range = parse_range(v.text); }},
-      {"allow_protocols", 0, list_of(text("LIST")), kFiles, "also open addresses, such as with https,tls,tcp",
+      {"frames", 0, text("FIRST:END"), kMerge | kFiles | kBdrate,
+       "score only these frames, END excluded, exactly as the whole run would; also as times, 10s:20s",
+       [](Draft& d, Value v) {
+         d.time_range = parse_time_range(v.text);
+         if (!d.time_range) d.range = settings(d).range = parse_range(v.text);
+       }},
+      {"allow_protocols", 0, list_of(text("LIST")), kFiles | kEncoding,
+       "also open addresses, such as with https,tls,tcp",
        [](Draft& d, Value v) {
          if (!v.text.empty()) comparison(d).open.protocols.push_back(v.text);
        }},
@@ -122,7 +129,8 @@ std::vector<Flag> input() {
 // The words of a choice stand in the order of their enumeration.
 std::vector<Flag> matching() {
   return {
-      {"display", 0, text("WxH"), kFiles, "score at this size, not at the reference's",
+      {"display", 0, text("WxH", {"720p", "1080p", "2160p"}), kFiles,
+       "score at this size, such as 1080p, and not at the reference's",
        [](Draft& d, Value v) { comparison(d).matching.display = parse_display(v.text); }},
       {"scaler", 0, choice("NAME", {kScalers.begin(), kScalers.end()}), kFiles,
        "{}; the first is the default", [](Draft& d, Value v) { comparison(d).matching.scaler = v.text; }},
@@ -200,14 +208,12 @@ std::vector<Flag> scores() {
   constexpr unsigned kScores = kLibvmaf | kArrays;
   return {
       {"model", 'm', repeatable(text("MODEL"), model_words), kScores,
-       "version=NAME (default vmaf_v0.6.1) or path=FILE, then any of :name=NAME :disable_clip "
+       "a version (default vmaf_v0.6.1), neg, 4k, v1, a file, version=NAME or path=FILE, then any of "
+       ":name=NAME :disable_clip "
        ":enable_transform :disable_transform :METRIC.OPTION=VALUE",
-       [](Draft& d, Value v) {
-         comparison(d).models.push_back(parse_model_string(v.text, comparison(d).warnings));
-       }},
+       [](Draft& d, Value v) { add_model(v.text, d); }},
       {"feature", 0, repeatable(text("FEATURE"), feature_words), kScores,
-       "METRIC[=OPTION=VALUE[:OPTION=VALUE...]]",
-       [](Draft& d, Value v) { settings(d).features.push_back(parse_feature_string(v.text)); }},
+       "METRIC[=OPTION=VALUE[:OPTION=VALUE...]]", [](Draft& d, Value v) { add_features(v.text, d); }},
       {"aom_ctc", 0, text("VERSION", {kAomVersions.begin(), kAomVersions.end()}), kScores,
        "AOM's common test conditions: {}",
        [](Draft& d, Value v) {
@@ -227,18 +233,25 @@ std::vector<Flag> scores() {
 std::vector<Flag> output() {
   constexpr unsigned kLog = kLibvmaf | kMerge;
   return {
-      {"output", 'o', file(), kLog | kReport,
-       "write a log of every frame's scores; {name} stands for each encode's name",
+      {"output", 'o', file(), kLog | kReport | kEncoding,
+       "write a log of every frame's scores, or the report to a .html; {name} and {dir} stand for each "
+       "encode's name and folder",
        [](Draft& d, Value v) { d.output = v.text; }},
       {"xml", 0, toggle(), kLog, "log as XML", log_as<LogFormat::xml>},
       {"json", 0, toggle(), kLog | kCheck, "log as JSON", log_as<LogFormat::json>},
-      {"csv", 0, toggle(), kLog, "log as CSV", log_as<LogFormat::csv>},
+      {"csv", 0, toggle(), kLog | kBdrate, "log as CSV", log_as<LogFormat::csv>},
       {"sub", 0, toggle(), kLog, "log as MicroDVD subtitles", log_as<LogFormat::sub>},
-      {"precision", 0, text("DIGITS", {"max", "legacy"}), kMerge,
+      {"precision", 0, text("DIGITS", {"max", "legacy"}), kMerge | kEncoding,
        "1 to 17 significant digits, max (17), or legacy (six decimals, the default)",
        [](Draft& d, Value v) { d.request.precision = parse_precision(v.text); }},
-      {"quiet", 'q', toggle(), kLog, "print only scores, and with --output nothing",
+      {"quiet", 'q', toggle(), kLog | kEncoding, "print only scores, and with --output nothing",
        [](Draft& d, Value) { d.request.quiet = true; }},
+      {"print", 0, repeatable(list_of(text("SCORES"))), kMerge,
+       "print only these numbers, such as vmaf or vmaf.p1, in a line for each encode",
+       [](Draft& d, Value v) { results(d).printed.push_back(v.text); }},
+      {"summary", 0, file(), kReport | kBdrate,
+       "write CSV with a row for each encode: its size, bitrate and scores",
+       [](Draft& d, Value v) { results(d).summary = parse_output(v.text); }},
   };
 }
 
@@ -252,10 +265,10 @@ std::vector<Flag> results() {
          results(d).worst_in_summary = comparison(d).statistics.worst = v.integer;
          results(d).statistics_asked = true;
        }},
-      {"frame_rate", 0, text("FPS"), kSaved, "for time codes, where the input tells none",
+      {"frame_rate", 0, text("FPS"), kSaved | kEncoding, "for time codes, where the input tells none",
        [](Draft& d, Value v) { comparison(d).statistics.frame_rate = parse_frame_rate(v.text); }},
       {"fail_below", 0, repeatable(text("CHECK")), kSaved | kFiles,
-       "exit with 3 unless, say, vmaf.p1=80 is reached, and there is no defect",
+       "exit with 3 unless, say, 93 or vmaf.p1=80 is reached, and there is no defect",
        [](Draft& d, Value v) {
          comparison(d).checks.thresholds.push_back(parse_threshold(v.text, Check::Kind::floor));
        }},
@@ -265,11 +278,12 @@ std::vector<Flag> results() {
          comparison(d).checks.thresholds.push_back(parse_threshold(v.text, Check::Kind::ceiling));
        }},
       {"allow", 0, repeatable(list_of(choice("CODES", {kFindingCodes.begin(), kFindingCodes.end()}))),
-       kSaved | kFiles, "let these defects pass, such as short,dropped",
+       kSaved | kFiles | kEncoding, "let these defects pass, such as short,dropped",
        [](Draft& d, Value v) { comparison(d).checks.allowed.push_back(v.text); }},
-      {"report", 0, file(), kSaved, "write an HTML page of charts and worst frames",
+      {"report", 0, file(), kSaved | kBdrate, "write an HTML page of charts and worst frames",
        [](Draft& d, Value v) { results(d).report = parse_output(v.text); }},
-      {"pictures", 0, count(20), kSaved, "worst frames in the page, for each encode (3)",
+      {"pictures", 0, count(20), kSaved | kBdrate,
+       "worst frames in the page, for each encode (3, for up to 4 encodes)",
        [](Draft& d, Value v) { results(d).pictures = v.integer; }},
       {"jsonl", 0, file(), kMerge, "write each frame's line as soon as it is final",
        [](Draft& d, Value v) { results(d).jsonl = parse_output(v.text); }},
@@ -318,22 +332,76 @@ std::vector<Flag> information() {
        ask_for<Action::list_features>},
       {"list_models", 0, toggle(), kRun, "list the built-in models", ask_for<Action::list_models>},
       {"version", 'v', toggle(), kLibvmaf, "print the version", ask_for<Action::version>},
-      {"help", 0, toggle(), kMerge | kReport | kCheck, "print this text", ask_for<Action::help>},
+      {"help", 0, toggle(), kMerge | kReport | kCheck | kEncoding, "print this text", ask_for<Action::help>},
   };
+}
+
+std::vector<Flag> search() {
+  constexpr unsigned kUse = kSearch | kOwn;
+  const FlagType crf = number("N", 0, 10'000);
+  return {
+      {"target", 0, repeatable(text("CHECK")), kUse,
+       "what the encode must reach, such as 95, vmaf.p1=88 or psnr=42",
+       [](Draft& d, Value v) { d.search.targets.push_back(parse_threshold(v.text, Check::Kind::floor)); }},
+      {"verify", 0, toggle(), kUse, "then encode and score the whole clip, and keep the file",
+       [](Draft& d, Value) { d.search.verify = true; }},
+      {"keep", 0, file(), kUse, "the same, under this name",
+       [](Draft& d, Value v) {
+         d.search.verify = true;
+         d.search.keep = v.text;
+       }},
+      {"sample", 0, text("TIME"), kUse, "encode so much of the clip for each probe, such as 30s",
+       [](Draft& d, Value v) { d.search.sample_seconds = parse_duration(v.text); }},
+      {"crf_step", 0, crf, kUse, "try multiples of this (1)",
+       [](Draft& d, Value v) {
+         if (v.number < 0.001) throw Error(ErrorKind::usage, "it must be 0.001 or more");
+         d.search.crf_step = v.number;
+       }},
+      {"crf_min", 0, crf, kUse, "the lowest CRF to try",
+       [](Draft& d, Value v) { d.search.crf_min = v.number; }},
+      {"crf_max", 0, crf, kUse, "the highest", [](Draft& d, Value v) { d.search.crf_max = v.number; }},
+      {"crf_option", 0, text("OPTION"), kUse,
+       "FFmpeg's option for the quality of another encoder, such as -q:v",
+       [](Draft& d, Value v) { d.search.crf_option = v.text; }},
+      {"ffmpeg", 0, file(), kUse, "the program, if not the ffmpeg on the PATH",
+       [](Draft& d, Value v) { d.search.ffmpeg = v.text; }},
+      {"cache", 0, file(), kUse, "the folder for probes (~/.cache/acuity/search), or off",
+       [](Draft& d, Value v) { d.search.cache = v.text; }},
+  };
+}
+
+std::vector<Flag> sets() {
+  constexpr unsigned kUse = kBdrate | kOwn;
+  return {
+      {"set", 0, repeatable(text("NAME=FILES")), kUse,
+       "encodes or their logs, such as x264='x264/*.mp4'; the first set is the anchor",
+       [](Draft& d, Value v) { add_set(v.text, d); }},
+      {"score", 0, repeatable(list_of(text("SCORES"))), kUse,
+       "compare by these, such as vmaf,psnr_cb, and not by all headline scores",
+       [](Draft& d, Value v) { d.rate_scores.push_back(v.text); }},
+  };
+}
+
+// Whatever says how to score also serves the subcommands that score encodes.
+std::vector<Flag> shared(std::vector<Flag> flags) {
+  for (Flag& flag : flags) flag.uses |= flag.name.empty() ? kRun : kEncoding;
+  return flags;
 }
 
 }  // namespace table
 }  // namespace
 
 std::span<const FlagGroup> flag_groups() {
-  static const std::vector<FlagGroup> groups{{"Input", table::input()},
-                                             {"Matching", table::matching()},
-                                             {"Pairing", table::pairing()},
-                                             {"Colour", table::colour()},
-                                             {"Scores", table::scores()},
+  static const std::vector<FlagGroup> groups{{"Search", table::search()},
+                                             {"Sets", table::sets()},
+                                             {"Input", table::input()},
+                                             {"Matching", table::shared(table::matching())},
+                                             {"Pairing", table::shared(table::pairing())},
+                                             {"Colour", table::shared(table::colour())},
+                                             {"Scores", table::shared(table::scores())},
                                              {"Output", table::output()},
                                              {"Results", table::results()},
-                                             {"Processors", table::processors()},
+                                             {"Processors", table::shared(table::processors())},
                                              {"Information", table::information()}};
   return groups;
 }

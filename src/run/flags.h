@@ -11,7 +11,8 @@
 
 namespace acuity {
 
-// Bits of Flag::uses: who takes a flag besides a run of the command, which takes them all.
+// Bits of Flag::uses: who takes a flag besides a run of the command, which takes all but the
+// kOwn ones.
 inline constexpr unsigned kRun = 0;
 inline constexpr unsigned kMerge = 1;
 inline constexpr unsigned kReport = 2;
@@ -19,6 +20,9 @@ inline constexpr unsigned kCheck = 4;
 inline constexpr unsigned kFiles = 8;             // Python, for files
 inline constexpr unsigned kArrays = 16 | kFiles;  // and for arrays too
 inline constexpr unsigned kLibvmaf = 32;          // its abbreviations outlive our additions
+inline constexpr unsigned kSearch = 64;
+inline constexpr unsigned kBdrate = 128;
+inline constexpr unsigned kOwn = 256;  // only the subcommands that it names take it
 
 struct FlagType {
   enum class Kind {
@@ -59,7 +63,9 @@ struct Flag {
   void (*apply)(Draft& draft, const FlagValue& value) = nullptr;
 
   [[nodiscard]] bool takes_value() const { return type.kind != FlagType::Kind::none; }
-  [[nodiscard]] bool serves(unsigned use) const { return (uses & use) == use; }
+  [[nodiscard]] bool serves(unsigned use) const {
+    return use == kRun ? (uses & kOwn) == 0 : (uses & use) == use;
+  }
 };
 
 struct FlagGroup {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <set>
 
@@ -12,53 +14,87 @@ namespace acuity {
 namespace {
 
 constexpr std::string_view kNameMark = "{name}";
+constexpr std::string_view kFolderMark = "{dir}";
 constexpr int kMostLinks = 40;  // Linux's own limit
 
-std::vector<std::string> distinct_names(std::span<const std::string> encodes) {
-  std::vector<std::string> stems;
-  std::vector<std::string> files;
-  std::vector<std::string> numbered;
-  for (const std::string& encode : encodes) {
-    // A query is no part of a name, and may hold slashes and dots of its own.
-    const std::string shown = redacted(encode);
-    const std::filesystem::path path =
-        scheme_of(shown).empty() ? shown : shown.substr(0, shown.find_first_of("?#"));
-    stems.push_back(path.stem());
-    files.push_back(path.filename());
-    numbered.push_back(fmt::format("{}-{}", numbered.size() + 1, stems.back()));
-  }
-  for (const std::vector<std::string>* names : {&stems, &files}) {
-    if (std::set(names->begin(), names->end()).size() == names->size()) return *names;
-  }
-  return numbered;
+struct EncodeName {
+  std::array<std::string, 3> forms;  // from the shortest to one that no other encode has
+  std::string folder_name;
+  std::string folder_path;
+};
+
+EncodeName name_of(const std::string& encode, std::size_t index) {
+  // A query is no part of a name, and may hold slashes and dots of its own.
+  const std::string shown = redacted(encode);
+  const bool is_local = scheme_of(shown).empty();
+  const std::filesystem::path path = is_local ? shown : shown.substr(0, shown.find_first_of("?#"));
+  std::error_code ignored;
+  const std::string folder = (is_local ? std::filesystem::absolute(path, ignored).lexically_normal() : path)
+                                 .parent_path()
+                                 .filename();
+  return {{path.stem(), path.filename(), fmt::format("{}-{}", index + 1, path.stem().string())},
+          folder,
+          !is_local                ? folder
+          : path.has_parent_path() ? path.parent_path().string()
+                                   : "."};
 }
 
-std::string with_name(std::string path, const std::string& name) {
-  for (std::size_t at = 0; (at = path.find(kNameMark, at)) != std::string::npos; at += name.size())
-    path.replace(at, kNameMark.size(), name);
+// In one pass, since a name may itself hold a mark.
+std::string filled(std::string_view pattern, const EncodeName& name, std::size_t form) {
+  std::string path;
+  for (std::size_t at = 0; at < pattern.size();) {
+    const std::string_view rest = pattern.substr(at);
+    if (rest.starts_with(kNameMark)) {
+      path += name.forms.at(form);
+      at += kNameMark.size();
+    } else if (rest.starts_with(kFolderMark)) {
+      path +=
+          at == 0 && rest.substr(kFolderMark.size()).starts_with('/') ? name.folder_path : name.folder_name;
+      at += kFolderMark.size();
+    } else {
+      path += pattern[at++];
+    }
+  }
   return path;
 }
 
-void name_logs(LogRequest& log, std::span<const std::string> names) {
+// With the shortest form of the names that gives each its own. None if none does.
+std::vector<std::optional<std::string>> distinct_paths(std::string_view pattern,
+                                                       std::span<const EncodeName> names) {
+  for (std::size_t form = 0; form < EncodeName().forms.size(); ++form) {
+    std::vector<std::optional<std::string>> paths;
+    for (const EncodeName& name : names) paths.emplace_back(filled(pattern, name, form));
+    if (std::set(paths.begin(), paths.end()).size() == paths.size()) return paths;
+  }
+  return {};
+}
+
+void name_logs(LogRequest& log, std::span<const EncodeName> names) {
   if (!log.path && names.size() > 1) {
     throw Error(ErrorKind::usage,
                 "several encodes need a log each; give --output a file name, such as '{name}.json'");
   }
   if (!log.path) return log.paths.assign(1, std::nullopt);
   std::string pattern = *log.path;
-  if (names.size() > 1 && pattern.find(kNameMark) == std::string::npos)
+  log.makes_folders = pattern.find(kFolderMark) != std::string::npos;
+  if (distinct_paths(pattern, names).empty())
     pattern.insert(pattern.size() - std::filesystem::path(pattern).extension().native().size(), ".{name}");
-  for (const std::string& name : names) log.paths.emplace_back(with_name(pattern, name));
+  log.paths = distinct_paths(pattern, names);
 }
 
 // For an output that takes all encodes.
-void name_output(OutputPath& output, std::string_view kind, std::span<const std::string> names) {
-  if (!output.path || output.path->find(kNameMark) == std::string::npos) return;
-  if (names.size() != 1) {
+void name_output(OutputPath& output, std::string_view kind, std::span<const EncodeName> names) {
+  if (!output.path) return;
+  const std::string pattern = *output.path;
+  const std::string_view mark = pattern.find(kNameMark) != std::string::npos ? kNameMark : kFolderMark;
+  output.path = filled(pattern, names.front(), 0);
+  const auto differs = [&](const EncodeName& name) {
+    return filled(pattern, name, 2) != filled(pattern, names.front(), 2);
+  };
+  if (std::ranges::any_of(names, differs)) {
     throw Error(ErrorKind::usage, fmt::format("one {} takes all {} encodes, so its name '{}' cannot hold {}",
-                                              kind, names.size(), *output.path, kNameMark));
+                                              kind, names.size(), pattern, mark));
   }
-  output.path = with_name(*output.path, names.front());
 }
 
 // The same for all ways to one file, also through a link whose target does not exist yet.
@@ -75,7 +111,8 @@ std::filesystem::path place_of(const std::string& path) {
 }  // namespace
 
 void place_outputs(Request& request, std::span<const std::string> encodes) {
-  const std::vector<std::string> names = distinct_names(encodes);
+  std::vector<EncodeName> names;
+  for (const std::string& encode : encodes) names.push_back(name_of(encode, names.size()));
   std::vector<std::optional<std::string>> paths;
   if (request.log) {
     name_logs(*request.log, names);
@@ -88,6 +125,9 @@ void place_outputs(Request& request, std::span<const std::string> encodes) {
   };
   add(request.results.jsonl, "JSON Lines file");
   add(request.results.report, "report");
+  add(request.results.summary, "summary");
+  add(request.results.rates_json, "summary");
+  if (!request.results.printed.empty()) paths.emplace_back();
 
   std::set<std::filesystem::path> places;
   for (const std::optional<std::string>& path : paths) {

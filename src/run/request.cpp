@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "input/open_source.h"
 #include "logs/saved_log.h"
+#include "results/subjects.h"
+#include "run/inspection.h"
 #include "run/log_names.h"
 
 namespace acuity {
@@ -17,6 +20,31 @@ Error usage_error(const std::string& message) { return {ErrorKind::usage, messag
 std::optional<std::string> file_path(const std::string& argument, const Request& request) {
   if (argument == "-" && !request.comparison.as_libvmaf) return std::nullopt;
   return argument;
+}
+
+// Of the models that were given as one word, the first is "vmaf" unless another is. The others take the word.
+void name_models(Draft& draft) {
+  std::vector<ModelRequest>& models = draft.request.comparison.models;
+  for (const auto& [index, word] : draft.model_words) models[index].settings.name = word;
+  const std::string usual = ModelSettings().name;
+  const auto has_usual_name = [&usual](const ModelRequest& model) { return model.settings.name == usual; };
+  if (draft.model_words.contains(0) && std::ranges::none_of(models, has_usual_name))
+    models.front().settings.name = usual;
+}
+
+void settle_time_range(Draft& draft) {
+  if (!draft.time_range) return;
+  ComparisonRequest& request = draft.request.comparison;
+  double rate = request.statistics.frame_rate;
+  if (std::error_code ignored;
+      request.reference.path && !std::filesystem::is_other(*request.reference.path, ignored)) {
+    if (const auto own = probe_input(request.reference, request.open, false).rate) rate = own->value();
+  }
+  if (rate == 0)
+    throw usage_error("--frames in seconds needs --frame_rate here: the reference is a pipe, or tells none");
+  FrameRange& range = request.settings.range = {std::llround(draft.time_range->first * rate)};
+  if (draft.time_range->end)
+    range.end = std::max<std::int64_t>(std::llround(*draft.time_range->end * rate), range.first + 1);
 }
 
 void settle_models(ComparisonRequest& request) {
@@ -43,6 +71,9 @@ void settle_log(Draft& draft) {
     request.comparison.warnings.emplace_back("no log is written without --output; '-o -' prints it");
   } else if (as_libvmaf) {
     request.log = {draft.output, draft.log_format.value_or(LogFormat::xml)};
+  } else if (!draft.log_format && has_html_extension(*draft.output)) {
+    if (request.results.report) throw usage_error("--report and --output both ask for the report");
+    request.results.report = {draft.output};
   } else if (!draft.log_format && has_jsonl_extension(*draft.output)) {
     if (request.results.jsonl) throw Error(ErrorKind::usage, "--jsonl and --output both ask for JSON Lines");
     request.results.jsonl = {draft.output};
@@ -128,6 +159,21 @@ void settle_backend(Draft& draft) {
   }
 }
 
+bool request_metric_for(std::string_view subject, ComparisonRequest& request) {
+  const std::string_view word = subject.substr(0, subject.find('.'));
+  const auto has_that_name = [word](const ModelRequest& model) { return model.settings.name == word; };
+  const std::string metric(metric_meant_by(word));
+  if (metric.empty() || std::ranges::any_of(request.models, has_that_name)) return false;
+  const auto is_that_metric = [&metric](const FeatureRequest& feature) {
+    const std::size_t bar = feature.name.rfind('_');
+    return feature.name == metric ||
+           (feature.name.substr(0, bar) == metric && parse_backend(feature.name.substr(bar + 1)));
+  };
+  if (std::ranges::none_of(request.settings.features, is_that_metric))
+    request.settings.features.push_back({metric});
+  return true;
+}
+
 void settle_outputs(Draft& draft) {
   settle_log(draft);
   Request& request = draft.request;
@@ -138,7 +184,8 @@ void settle_outputs(Draft& draft) {
         fmt::format("--{} needs --jsonl with a file's name", results.resume ? "resume" : "overwrite"));
   }
   ComparisonRequest& comparison = request.comparison;
-  comparison.keep_rows = request.log || results.report || !comparison.checks.thresholds.empty();
+  comparison.keep_rows = request.log || results.report || !comparison.checks.thresholds.empty() ||
+                         !results.printed.empty() || !draft.rate_scores.empty();
   // A stream alone runs in constant memory, however long it lasts.
   comparison.keep_headlines =
       results.statistics_asked || !(results.jsonl || request.quiet || comparison.as_libvmaf);
@@ -146,6 +193,11 @@ void settle_outputs(Draft& draft) {
 
 void settle_run(Draft& draft) {
   settle_inputs(draft);
+  settle_time_range(draft);
+  name_models(draft);
+  for (const auto* subjects : {&draft.request.results.printed, &draft.rate_scores}) {
+    for (const std::string& subject : *subjects) request_metric_for(subject, draft.request.comparison);
+  }
   settle_models(draft.request.comparison);
   settle_backend(draft);
   settle_outputs(draft);

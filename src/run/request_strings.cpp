@@ -153,18 +153,74 @@ FrameRange parse_range(std::string_view text) {
   const FrameRange whole;
   const FrameRange range{bound(text.substr(0, colon), whole.first), bound(text.substr(colon + 1), whole.end)};
   if (colon == std::string::npos || range.first < 0 || range.end <= range.first) {
-    throw Error(ErrorKind::usage, "it must be FIRST:END, such as 100:200 or 100:, with END after FIRST");
+    throw Error(ErrorKind::usage,
+                "it must be FIRST:END, such as 100:200, 100: or 10s:20s, with END after FIRST");
   }
   return range;
 }
 
+std::optional<double> parse_time(std::string_view text) {
+  constexpr double kLongestTime = 1e9;
+  constexpr std::array<std::pair<std::string_view, double>, 6> kUnits{
+      {{"ms", 0.001}, {"s", 1}, {"sec", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}};
+  double seconds = NAN;
+  for (const auto& [unit, length] : kUnits) {
+    if (!text.ends_with(unit)) continue;
+    if (const auto count = parse_number(text.substr(0, text.size() - unit.size()))) seconds = *count * length;
+  }
+  const bool negative = text.starts_with('-');
+  if (const auto parts = split_at_colons(text.substr(negative ? 1 : 0));
+      parts.size() == 2 || parts.size() == 3) {
+    seconds = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const double part = parse_exactly<double>(parts[i]).value_or(NAN);
+      seconds = part >= 0 && (i == 0 || part < 60) ? 60 * seconds + (negative ? -part : part) : NAN;
+    }
+  }
+  return std::abs(seconds) <= kLongestTime ? std::optional(seconds) : std::nullopt;
+}
+
+double parse_duration(std::string_view text) {
+  const double seconds = parse_time(text).value_or(parse_number(text).value_or(NAN));
+  if (!(seconds > 0 && std::isfinite(seconds)))
+    throw Error(ErrorKind::usage, "it must be a time, such as 30s or 2min");
+  return seconds;
+}
+
+std::optional<TimeRange> parse_time_range(std::string_view text) {
+  const std::vector<std::string_view> parts = split_at_colons(text);
+  if (parts.size() != 2) return std::nullopt;
+  const bool from_start = parts[0].empty() || parts[0] == "0";
+  const std::optional<double> first = from_start ? 0 : parse_time(parts[0]);
+  const std::optional<double> end = parse_time(parts[1]);
+  if (!first || *first < 0 || (end ? *end <= *first : from_start || !parts[1].empty())) return std::nullopt;
+  return TimeRange{*first, end};
+}
+
 DisplaySize parse_display(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, DisplaySize>, 12> kNames{{{"240p", {426, 240}},
+                                                                             {"360p", {640, 360}},
+                                                                             {"480p", {854, 480}},
+                                                                             {"540p", {960, 540}},
+                                                                             {"720p", {1280, 720}},
+                                                                             {"1080p", {1920, 1080}},
+                                                                             {"1440p", {2560, 1440}},
+                                                                             {"2160p", {3840, 2160}},
+                                                                             {"4320p", {7680, 4320}},
+                                                                             {"4k", {3840, 2160}},
+                                                                             {"uhd", {3840, 2160}},
+                                                                             {"8k", {7680, 4320}}}};
+  for (const auto& [name, size] : kNames) {
+    if (name == lower_case(std::string(text))) return size;
+  }
   const std::size_t cross = text.find_first_of("xX");
   const std::int64_t width = parse_decimal(text.substr(0, cross)).value_or(0);
   const std::int64_t height = parse_decimal(text.substr(cross + 1)).value_or(0);
   if (cross == std::string::npos || std::min(width, height) < 1 || std::max(width, height) > kMaxSide) {
-    throw Error(ErrorKind::usage,
-                fmt::format("it must be WIDTHxHEIGHT, such as 1920x1080, each 1 to {}", kMaxSide));
+    throw Error(
+        ErrorKind::usage,
+        fmt::format("it must be WIDTHxHEIGHT, such as 1920x1080, each 1 to {}, or a name such as 1080p or 4k",
+                    kMaxSide));
   }
   return {static_cast<int>(width), static_cast<int>(height)};
 }
@@ -183,18 +239,17 @@ Area parse_crop(std::string_view text) {
 
 Offset parse_offset(std::string_view text) {
   constexpr double kMostOffset = 1e9;
-  const bool in_seconds = text.ends_with('s');
-  const double amount = parse_number(text.substr(0, text.size() - (in_seconds ? 1 : 0))).value_or(NAN);
-  if (!(std::abs(amount) <= kMostOffset) || (!in_seconds && amount != std::trunc(amount))) {
+  if (const std::optional<double> seconds = parse_time(text)) return {*seconds, true};
+  const double amount = parse_number(text).value_or(NAN);
+  if (!(std::abs(amount) <= kMostOffset) || amount != std::trunc(amount)) {
     throw Error(ErrorKind::usage, "it must be whole frames, such as 48 or -1, or seconds, such as 1.5s");
   }
-  return {amount, in_seconds};
+  return {amount, false};
 }
 
 double parse_sync_window(std::string_view text) {
   constexpr int kLongestWindow = 600;
-  const double seconds =
-      parse_number(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0))).value_or(-1);
+  const double seconds = parse_time(text).value_or(parse_number(text).value_or(-1));
   if (!(seconds >= 0 && seconds <= kLongestWindow))
     throw Error(ErrorKind::usage, fmt::format("it must be 0 to {} seconds", kLongestWindow));
   return seconds;

@@ -142,7 +142,7 @@ TEST(CommandLine, MistakesAreUsageErrorsThatNameTheCause) {
       {"--nflx_ctc v2.0", "only version"},
       {"--aom_ctc v1.0 -m version=x", "two models are named 'vmaf'"},
       {"-m name=x", "version=NAME or path=FILE"},
-      {"-m vmaf_v0.6.1", "write version=vmaf_v0.6.1"},
+      {"--target 95", "unknown flag"},
       {"-m version=x:", "empty"},
       {"-m version=x:name=", "'name' needs a value"},
       {"-m version=x:disable_clp", "did you mean 'disable_clip'"},
@@ -172,7 +172,8 @@ TEST(CommandLine, HelpFitsATerminalAndNamesEveryFlag) {
 }
 
 TEST(CommandLine, EachFlagHasItsOwnNameAndLetterAndTakesItsWords) {
-  const std::vector<const Flag*> flags = flags_for(kRun);
+  std::vector<const Flag*> flags = flags_for(kRun);
+  std::ranges::copy(flags_for(kOwn), std::back_inserter(flags));
   for (const Flag* flag : flags) {
     EXPECT_EQ(std::ranges::count(flags, flag->name, &Flag::name), 1) << flag->name;
     EXPECT_TRUE(flag->letter == 0 || std::ranges::count(flags, flag->letter, &Flag::letter) == 1)

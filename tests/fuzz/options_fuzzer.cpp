@@ -46,6 +46,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::string> arguments{"-r", "ref", "-d", "dis"};
   for (std::string line; std::getline(lines, line);) arguments.push_back(line);
   try {
+    // Settling a range of times would open the reference.
+    if (acuity::read_arguments(arguments, acuity::kRun, size % 2 == 1).time_range) return 0;
     acuity::check_request(acuity::parse_command_line(arguments, size % 2 == 1).comparison);
   } catch (const acuity::Error& error) {
     acuity::require(error.kind() == acuity::ErrorKind::usage || error.kind() == acuity::ErrorKind::option);

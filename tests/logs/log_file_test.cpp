@@ -74,10 +74,10 @@ TEST(LogFile, AnInputIsRefusedUnderAnyName) {
 }
 
 TEST(LogFile, ReplacesOnlyItsOwnKind) {
-  // With the kinds that may replace each: log, JSON Lines, page, and libvmaf's log.
+  // With the kinds that may replace each: log, JSON Lines, page, rates, search, and libvmaf's log.
   std::vector<std::pair<std::string, std::string_view>> files{
-      {"", "ljpv"},
-      {"\n", "ljpv"},
+      {"", "ljprsv"},
+      {"\n", "ljprsv"},
       {"<!DOCTYPE html>\n<title>Acuity report</title>", "pv"},
       {"<!DOCTYPE html>\n<title>My thesis</title>", "v"},
       {"<?xml version=\"1.0\"?>\n<VMAF version=\"1.5\">", "ljv"},
@@ -86,6 +86,10 @@ TEST(LogFile, ReplacesOnlyItsOwnKind) {
       {StreamedLines().first(4), "jv"},
       {R"({"version": "1", "jobs": []})", "v"},
       {R"({"param_dict": {}, "model_dict": {}})", "v"},
+      {"{\n  \"acuity_rates\": 1}", "rv"},
+      {"set,file,width,height,bitrate,frames,vmaf,vmaf_on_hull\r\n", "rv"},
+      {"set,file,width,height,bitrate,frames,vmaf,vmaf_on_hull,my notes\n", "v"},
+      {"{\n  \"acuity_search\": 1}", "sv"},
       {"<MPD><VMAF/></MPD>", "v"},
       {"#EXTM3U\nmaster.y4m\n", "v"},
       {"reference,distorted\na,b\n", "v"},
@@ -105,8 +109,9 @@ TEST(LogFile, ReplacesOnlyItsOwnKind) {
   }
   const ScratchFolder folder;
   for (const auto& [bytes, kinds] : files) {
-    for (const OutputKind kind : {kLog, OutputKind::json_lines, OutputKind::page, OutputKind::libvmaf_log}) {
-      const char letter = "ljpv"[static_cast<int>(kind)];
+    for (const OutputKind kind : {kLog, OutputKind::json_lines, OutputKind::page, OutputKind::rates,
+                                  OutputKind::search, OutputKind::libvmaf_log}) {
+      const char letter = "ljprsv"[static_cast<int>(kind)];
       SCOPED_TRACE(letter + (" over " + bytes.substr(0, 60)));
       const std::string path = folder.write("file", bytes);
       const bool allowed = kinds.find(letter) != std::string_view::npos;

@@ -1,10 +1,13 @@
 """Makes reports with the built program, and works them in headless Chromium."""
 
+import csv
+import itertools
 import json
 import math
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -138,9 +141,126 @@ class ReportTest(unittest.TestCase):
         row.click()
         self.assertIn(ODD_NAME, self.find("#viewer-note").text)
         self.assertIn("160x90 → 320x180", self.find("#facts").text)
-        self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, "img, script")), 5)
+        self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, "img, script")), 8)
         self.find("#metric option:nth-child(2)").click()
         self.assertIn("psnr_cb", self.find("#timeline-span").text)
+
+    def download(self, button, name):
+        folder = self.folder / "downloads"
+        self.browser.execute_cdp_cmd(
+            "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)}
+        )
+        self.find(button).click()
+        deadline = time.monotonic() + 20
+        while (
+            not ((folder / name).exists() and (folder / name).stat().st_size) and time.monotonic() < deadline
+        ):
+            time.sleep(0.05)
+        return (folder / name).read_bytes()
+
+    def test_sets(self):
+        outputs = []
+        for preset, height, crf in itertools.product(
+            ("ultrafast", "fast"), (180, 144, 108), (20, 27, 34, 41)
+        ):
+            (self.folder / preset).mkdir(exist_ok=True)
+            outputs += [
+                "-preset",
+                preset,
+                "-vf",
+                f"scale=-2:{height}",
+                "-crf",
+                str(crf),
+                f"{preset}/{height}-{crf}.mp4",
+            ]
+        self.ffmpeg("-t", "0.5", "-i", "ref.y4m", "short.y4m", *outputs)
+        sets = ["--set", "old=ultrafast/*", "--set", "<b>new=fast/*"]
+        self.open_report("bdrate", "short.y4m", "-n", "--feature", "psnr", *sets, "-o", "sets.json")
+        found = self.log("sets.json")
+        script = self.browser.execute_script
+
+        chart = self.find("main > :first-child #rate").rect
+        self.assertGreater(chart["width"], 0.95 * self.find("main").rect["width"])
+        labels = script(
+            "return rateLabels.map(({text, left, right, top, bottom}) => ({text, left, right, top, bottom}))"
+        )
+        self.assertEqual(
+            sorted(label["text"] for label in labels), ["108p", "108p", "144p", "144p", "180p", "180p"]
+        )
+        for a, b in itertools.combinations(labels, 2):
+            self.assertTrue(
+                a["right"] <= b["left"]
+                or b["right"] <= a["left"]
+                or a["bottom"] <= b["top"]
+                or b["bottom"] <= a["top"]
+            )
+        percent = found["bd_rates"][0]["percent"]
+        self.assertEqual(self.texts("#bd-rates td")[:3], ["<b>new", "psnr_y", f"\u2212{-percent:.2f}%"])
+
+        # The table sorts, and exports what it shows.
+        by_bitrate = sorted(found["encodes"], key=lambda encode: encode["bitrate"])
+        for expected in (by_bitrate, by_bitrate[::-1]):
+            self.find("#ladder th:nth-child(3) button").click()
+            self.assertEqual(self.texts("#ladder td:first-child"), [encode["file"] for encode in expected])
+        rows = csv.DictReader(
+            self.download("#ladder-export", "encodes-psnr_y.csv").decode("utf-8-sig").splitlines()
+        )
+        self.assertEqual(
+            [(row["Encode"], float(row["Mean"]), row["Hull"] == "true") for row in rows],
+            [(one["file"], one["scores"]["psnr_y"], one["on_hull"]["psnr_y"]) for one in by_bitrate[::-1]],
+        )
+        self.assertIn(f",{percent},", self.download("#bd-rates button", "bd-rates-psnr_y.csv").decode())
+        for name in ("rate", "timeline"):
+            picture = self.download(f"#{name}-export", f"{name}-psnr_y.png")
+            self.assertEqual(int.from_bytes(picture[16:20], "big"), round(chart["width"]))
+
+        # The timeline has one encode of each set, then those that are ticked, and the chosen one.
+        self.assertEqual(
+            [name.split("/")[0] for name in self.texts("#timeline-legend bdi")], ["ultrafast", "fast"]
+        )
+        drawn = set(self.texts("#timeline-legend bdi"))
+        ticked, passed, last = [one["file"] for one in by_bitrate if one["file"] not in drawn][:3]
+        row_of = {one["file"]: f"#ladder tbody tr:nth-child({24 - i})" for i, one in enumerate(by_bitrate)}
+        self.find(f"{row_of[ticked]} input").click()
+        self.find(f"{row_of[passed]} button").click()
+        self.find(f"{row_of[last]} button").click()
+        self.assertEqual(set(self.texts("#timeline-legend bdi")), {*drawn, ticked, last})
+
+        seen = []
+        for key in ("", "n", "f", "r", "r", "p"):
+            ActionChains(self.browser).send_keys(key).perform()
+            (image,) = self.browser.find_elements(By.CSS_SELECTOR, "#flip-stage img.shown")
+            seen.append(image.get_attribute("alt"))
+            self.assertIn(seen[-1].replace("The r", "R"), self.find("#flip-label").text)
+        order = [one["file"] for one in by_bitrate[::-1]]
+        place = order.index(last)
+        self.assertEqual(seen, [last, order[place + 1], last, "The reference", last, order[place - 1]])
+
+    def test_flipping_shows_the_damaged_part(self):
+        # Noise takes the most bytes, and the second encode differs only at its right edge.
+        noise = "color=gray:s=1280x720:r=24:d=0.04,format=yuv420p,noise=alls=100"
+        self.ffmpeg("-f", "lavfi", "-i", noise, "noise.y4m")
+        self.ffmpeg("-i", "noise.y4m", "-vf", "drawbox=x=iw-64:y=ih-64:c=black:t=fill", "corner.y4m")
+        page = self.open_report(
+            "-n", "--feature", "psnr", "--as_is", "noise.y4m", "corner.y4m", *["noise.y4m"] * 23
+        )
+        self.assertLess(page.stat().st_size, 10_000_000)
+        flip = self.browser.execute_script(
+            "const {width, pictures} = report.flip;"
+            "return {width, pictures: pictures.map(({address}) => address === pictures[0].address)};"
+        )
+        self.assertEqual(flip["pictures"], [True, False, *[True] * 23])
+        self.assertGreater(flip["width"], 256)
+
+    def test_many_long_encodes(self):
+        rows = "".join(f"{frame},{31.25 if frame == 12_345 else 90 + frame % 9}\n" for frame in range(90_000))
+        (self.folder / "long.csv").write_text(f"Frame,vmaf\n{rows}")
+        page = self.open_report("report", *["long.csv"] * 5)
+        self.assertLess(page.stat().st_size, 1_500_000)
+        self.assertIn("90,000 frames", self.find("#subtitle").text)
+        self.assertIn("the worst of 2 frames", self.find("#timeline-hint").text)
+        self.browser.execute_script("showHover(12345)")
+        self.assertIn("31.25", self.find("#tooltip").text)
 
     def test_worst_frame(self):
         self.score("spot.y4m", "--fail_below", "psnr_y.min=50", code=3)
@@ -180,7 +300,7 @@ class ReportTest(unittest.TestCase):
         for source in ("run", "logs"):
             if source == "logs":
                 self.open_report("report", "good.json", "holes.json")
-            self.assertEqual(self.texts("main > :first-child .verdict"), ["FAIL", "PASS"])
+            self.assertEqual(self.texts("#outcomes .verdict"), ["FAIL", "PASS"])
             self.assertEqual(self.texts(".outcome h2"), ["holes.y4m", "good.mp4"])
             self.assertEqual(self.texts(".coverage"), ["30 of 48 frames scored", "48 of 48 frames scored"])
             mean = good["pooled_metrics"]["psnr_y"]["mean"]

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/manual/manual.h"
 
 namespace acuity::manual {
@@ -94,7 +96,9 @@ std::string subcommand_names() {
 
 std::string bash_completion() {
   std::string values;
-  for (const Flag* flag : flags_for(kRun)) {
+  std::vector<const Flag*> all = flags_for(kRun);
+  std::ranges::copy(flags_for(kOwn), std::back_inserter(all));
+  for (const Flag* flag : all) {
     if (!flag->takes_value() || takes_file(*flag)) continue;
     const std::vector<std::string> words = choices(*flag);
     values += fmt::format("    {}) {} ;;\n", fmt::join(spellings(*flag), " | "),

@@ -6,27 +6,13 @@
 namespace acuity::manual {
 namespace {
 
-constexpr std::string_view kClosing = R"(.SH EXIT STATUS
-0 on success, also with warnings, and 1 for a mistake in the command line.
-2 if
-.B acuity check
-fails, and 3 if a score is below
-.BR \-\-fail_below .
-234 if an input has no frames, breaks off or cannot be measured, and 255 for any other failure.
-.SH ENVIRONMENT
+constexpr std::string_view kClosing = R"(.SH ENVIRONMENT
 .TP
 .B ACUITY_MODEL_DIR
 A folder with the model files that were not built in.
 .TP
 .B ACUITY_MODULE_DIR
 The folder with the modules for FFmpeg's libraries, HIP and SYCL.
-.SH EXAMPLES
-.EX
-acuity ref.mov dis.mp4
-acuity ref.mov dis.mp4 \-\-feature psnr \-o log.json
-acuity ref.mov 1080p.mp4 720p.mkv 360p.ts
-acuity \-r ref.yuv \-d dis.yuv \-w 1920 \-h 1080 \-p 420 \-b 10
-.EE
 .SH SEE ALSO
 The whole manual is the folder docs of the source, which is installed as
 .IR share/doc/acuity .
@@ -51,6 +37,14 @@ std::string synopsis(const Subcommand& command) {
   return lines;
 }
 
+std::string examples(const Subcommand& command) {
+  std::string lines;
+  for (const std::string_view example : command.examples)
+    lines +=
+        roff(fmt::format("acuity {}{}{}", command.name, command.name.empty() ? "" : " ", example)) + '\n';
+  return lines;
+}
+
 }  // namespace
 
 std::string man_page() {
@@ -61,14 +55,20 @@ std::string man_page() {
   for (const Subcommand& command : subcommands()) page += synopsis(command);
   page += fmt::format(".SH DESCRIPTION\n{}\n.SH OPTIONS\n", roff(scoring.description));
   for (const FlagGroup& group : flag_groups()) {
-    page += fmt::format(".SS {}\n", group.title);
-    for (const Flag& flag : group.flags) page += flag_entry(flag, scoring);
+    std::string entries;
+    for (const Flag& flag : group.flags) entries += flag.serves(kRun) ? flag_entry(flag, scoring) : "";
+    if (!entries.empty()) page += fmt::format(".SS {}\n{}", group.title, entries);
   }
   page += ".SH SUBCOMMANDS\n";
   for (const Subcommand& command : subcommands()) {
     page += fmt::format(".SS acuity {}\n{}\n", command.name, roff(command.description));
     for (const Flag* flag : flags_for(command.use)) page += flag_entry(*flag, command);
   }
+  page += ".SH EXAMPLES\n.EX\n" + examples(scoring);
+  for (const Subcommand& command : subcommands()) page += examples(command);
+  page += ".EE\n.SH EXIT STATUS\n";
+  for (const auto& [codes, cause] : exit_codes())
+    page += fmt::format(".TP\n{}\n{}\n", roff(codes), roff(cause));
   return page + std::string(kClosing);
 }
 

@@ -10,6 +10,31 @@ for (const outcome of report.outcomes) {
   if (outcome.encode) Object.assign(outcome.encode, {verdict: outcome.verdict, findings: outcome.findings});
 }
 const chosen = {encode: encodes.find(({verdict}) => verdict === 'fail') ?? encodes[0], metric: report.metrics[0]};
+const sets = [...new Set(encodes.map(({set}) => set))];
+const kColours = 8;
+const kFewEncodes = 4;
+
+// The encodes that the timeline and the distribution draw, each with the number of its colour.
+const shown = new Map();
+
+// It takes the colour of its set if that is free, and otherwise one that no set has.
+function show(encode) {
+  if (shown.has(encode)) return;
+  const colours = Array.from({length: kColours}, (_, i) => (sets.length + i) % kColours);
+  const taken = new Set(shown.values());
+  shown.set(encode, [sets.indexOf(encode.set) % kColours, ...colours].find((colour) => !taken.has(colour)) ?? shown.size % kColours);
+}
+
+// Of many encodes, the chosen one and its nearest rival in each other set.
+function showAtFirst() {
+  if (encodes.length <= kFewEncodes) return encodes.forEach(show);
+  const distance = ({bitrate}) => Math.abs(Math.log((bitrate || 1) / (chosen.encode.bitrate || 1)));
+  show(chosen.encode);
+  for (const set of sets.filter((name) => name !== chosen.encode.set).slice(0, kFewEncodes - 1)) {
+    show(encodes.filter((encode) => encode.set === set).sort((a, b) => distance(a) - distance(b))[0]);
+  }
+}
+showAtFirst();
 
 // Children that are strings become text nodes, which is what keeps file names from being markup.
 function element(tag, properties, ...children) {
@@ -20,13 +45,16 @@ function element(tag, properties, ...children) {
 
 // Isolated, so that a name written right to left does not reorder its neighbours.
 const nameOf = (encode) => element('bdi', {}, encode.name);
-const colourName = (encode) => `--series-${encodes.indexOf(encode) % 8}`;
+const setColourName = (set) => `--series-${sets.indexOf(set) % kColours}`;
+const colourName = (encode) => shown.has(encode) ? `--series-${shown.get(encode)}` : '--line';
 
-function swatch(encode) {
+function patch(colour) {
   const node = element('span', {className: 'swatch'});
-  node.style.background = `var(${colourName(encode)})`;
+  node.style.background = `var(${colour})`;
   return node;
 }
+
+const swatch = (encode) => patch(colourName(encode));
 
 function decodeBytes(base64) {
   const text = atob(base64);
@@ -46,7 +74,7 @@ for (const encode of encodes) {
 // It takes in the frames that an encode lacks at its start or its end.
 const clip = {
   first: Math.min(...encodes.map(({frames, gaps}) => Math.min(frames[0], gaps[0]?.first ?? Infinity))),
-  last: Math.max(...encodes.map(({frames, gaps}) => Math.max(frames.at(-1), (gaps.at(-1)?.end ?? 0) - 1))),
+  last: Math.max(...encodes.map(({lastFrame, gaps}) => Math.max(lastFrame, (gaps.at(-1)?.end ?? 0) - 1))),
   // One time axis serves all encodes only if they agree. Otherwise, and without a rate, it counts frames.
   rate: encodes.every((encode) => encode.frameRate === encodes[0].frameRate) ? encodes[0].frameRate : 0,
 };
@@ -59,6 +87,7 @@ function seriesOf(encode) {
 }
 
 const encodesWithSeries = () => encodes.filter(seriesOf);
+const drawnEncodes = () => encodesWithSeries().filter((encode) => shown.has(encode));
 
 // The percentile that 1 frame in 100 is worse than.
 const tailPercent = () => chosen.metric.lowerIsBetter ? 99 : 1;
@@ -86,6 +115,8 @@ function bitrateText(bitrate) {
   if (!bitrate) return '\u2013';
   return bitrate >= 999500 ? `${+(bitrate / 1e6).toPrecision(3)} Mb/s` : `${+(bitrate / 1e3).toPrecision(3)} kb/s`;
 }
+
+const sizeText = ({width, height}) => width ? `${width}\u00d7${height}` : '\u2013';
 
 function clockText(seconds, decimals, withHours = seconds >= 3600) {
   const text = new Date(Math.round(seconds % 86400 * 1000)).toISOString().slice(14, decimals ? 20 + decimals : 19);

@@ -1,6 +1,7 @@
 // The page's text and tables, and its start.
 
 const kNoticesShown = 6;
+const kMomentsShown = 8;
 
 function table(headings, rows) {
   return element('table', {},
@@ -13,7 +14,7 @@ const link = (onclick, ...children) => element('button', {type: 'button', classN
 function showHeader() {
   document.title = `${report.title} \u2013 Acuity report`;
   byId('title').textContent = report.title;
-  const frames = Math.max(...encodes.map((encode) => encode.frames.length));
+  const frames = Math.max(...encodes.map(({rows}) => rows));
   byId('subtitle').textContent = [
     report.subtitle,
     `${countText(frames)} frame${frames === 1 ? '' : 's'} scored`,
@@ -31,35 +32,6 @@ function showNotices() {
   byId('notices').replaceChildren(...lines);
 }
 
-// Pairs of heading and value.
-function figuresOf(series) {
-  const worst = chosen.metric.lowerIsBetter ? ['Highest', series?.max] : ['Lowest', series?.min];
-  const percents = chosen.metric.lowerIsBetter ? [95, 99] : [5, 1];
-  return [
-    ['Mean', series?.mean], ['Harmonic mean', series?.harmonicMean], ['Median', series?.median],
-    ...[...new Set([...percents, ...report.percentiles])].map((p) => [`p${p}`, series && percentileOf(series, p)]),
-    worst, ['Std. deviation', series?.stddev],
-  ].map(([heading, value]) => [heading, scoreText(value)]);
-}
-
-function showFigures() {
-  byId('tiles').hidden = byId('encode-choice').hidden = byId('ladder').hidden = true;
-  if (!isLadder) {
-    byId('tiles').hidden = false;
-    byId('tiles').replaceChildren(...figuresOf(seriesOf(chosen.encode)).map(
-        ([heading, value]) => element('div', {}, element('dt', {}, heading), element('dd', {}, value))));
-    return;
-  }
-  const ladder = table(['Encode', 'Size', 'Bitrate', ...figuresOf().map(([heading]) => heading)], encodes.map((encode) => [
-    link(null, swatch(encode), nameOf(encode)), encode.width ? `${encode.width}\u00d7${encode.height}` : '\u2013',
-    bitrateText(encode.bitrate), ...figuresOf(seriesOf(encode)).map(([, value]) => value),
-  ]));
-  encodes.forEach((encode, i) => Object.assign(
-      ladder.tBodies[0].rows[i], {className: encode === chosen.encode ? 'chosen' : '', onclick: () => choose({encode})}));
-  byId('ladder').replaceChildren(ladder);
-  byId('encode-choice').hidden = byId('ladder').hidden = false;
-}
-
 function showWorst() {
   const series = seriesOf(chosen.encode);
   byId('worst-card').hidden = !series?.worstFrames.length;
@@ -69,15 +41,11 @@ function showWorst() {
     showAround(first, end);
     showHover(frame);
   }, timeText(first, rate) || 'show');
-  // A ladder's row of cards is narrower, so the two lists stand above each other.
-  const compact = !byId('rate-card').hidden;
-  const most = compact ? 4 : 8;
-  byId('worst-card').classList.toggle('compact', compact);
   byId('worst-owner').replaceChildren(isLadder ? nameOf(chosen.encode) : '');
   byId('worst').replaceChildren(
-      table(['Stretch', 'Frames', 'Mean'], series.worstStretches.slice(0, most).map(({first, end, mean}) => [
+      table(['Stretch', 'Frames', 'Mean'], series.worstStretches.slice(0, kMomentsShown).map(({first, end, mean}) => [
         jump(first, end, first), `${countText(first)}\u2013${countText(end - 1)}`, scoreText(mean)])),
-      table(['Single frame', 'Number', 'Score'], series.worstFrames.slice(0, most).map(({frame, score}) => [
+      table(['Single frame', 'Number', 'Score'], series.worstFrames.slice(0, kMomentsShown).map(({frame, score}) => [
         jump(frame, frame, frame), countText(frame), scoreText(score)])));
 }
 
@@ -93,12 +61,20 @@ function drawCharts() {
   drawRateQuality();
 }
 
+// The chosen encode is always drawn. One that was drawn for that reason alone makes way for the next.
 function choose(changes) {
+  if (changes.encode && changes.encode !== chosen.encode) {
+    if (chosen.onlyForChoice) shown.delete(chosen.encode);
+    chosen.onlyForChoice = !shown.has(changes.encode);
+    show(changes.encode);
+  }
   Object.assign(chosen, changes);
   if (changes.metric) showOutcomes();
   byId('encode').selectedIndex = encodes.indexOf(chosen.encode);
   byId('rate-card').hidden = ratedEncodes().length < 2;
+  showRateTables();
   showFigures();
+  showFlip();
   showWorst();
   showViewer();
   showFacts();
@@ -128,6 +104,10 @@ function listenToControls() {
 listenToControls();
 listenToTimeline();
 listenToViewer();
+listenToRates();
+listenToExports();
+listenToFlip();
+showRateVerdict();
 showHeader();
 showOutcomes();
 showNotices();

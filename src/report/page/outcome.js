@@ -36,7 +36,7 @@ function outcomeCard({name, encode, verdict, checks, findings, coverage}) {
   const head = element(
       'div', {className: 'outcome-head'},
       ...verdict ? [element('span', {className: 'verdict'}, verdict === 'pass' ? 'Pass' : 'Fail')] : [],
-      element('h2', {}, ...encode && isLadder ? [swatch(encode)] : [], nameOf(encode ?? {name})),
+      element('h2', {}, nameOf(encode ?? {name})),
       element('span', {className: 'coverage muted'}, coverage),
       element('span', {className: 'score'}, element('bdi', {className: 'muted'}, chosen.metric.name), ' ', element('b', {}, scoreText(mean))));
   const lines = (harmless) => findings.filter(({kind}) => (kind === 'corrected') === harmless)

@@ -80,7 +80,7 @@ function drawTimeline() {
   const {pen} = plot;
   timelineX = linearScale(view.first, view.last, plot.left, plot.right);
   // The chosen encode goes on top.
-  const drawn = encodesWithSeries().sort((a, b) => (a === chosen.encode) - (b === chosen.encode));
+  const drawn = drawnEncodes().sort((a, b) => (a === chosen.encode) - (b === chosen.encode));
   const columns = drawn.map((encode) => columnsOf(encode, view, timelineX));
   const limits = shownLimits();
   timelineY = drawYAxis(plot, ...rangeOf([...columns.flat(), ...limits.map(({limit}) => ({low: limit, high: limit}))]));
@@ -96,8 +96,10 @@ function drawTimeline() {
   const last = Math.min(clip.last, Math.floor(view.last));
   byId('timeline-span').textContent =
       `${chosen.metric.name}, frames ${countText(Math.ceil(view.first))} to ${countText(last)}`;
+  byId('timeline-legend').replaceChildren(...isLadder ? drawnEncodes().map((encode) => element('span', {}, swatch(encode), nameOf(encode))) : []);
   byId('timeline-hint').textContent =
       'Drag to zoom, or turn the wheel with Ctrl held.' + (markedStretch() ? ' The blue band is the worst stretch.' : '') +
+      (report.stride > 1 ? ` Each score is the worst of ${report.stride} frames.` : '') +
       (chosen.encode.gaps.length ? ' Red bands are frames with no score.' : '') +
       (lanes.length ? ` The bars above are the findings${isLadder ? ' of the chosen encode' : ''}.` : '') +
       (columns.flat().some(({count}) => count > 1) ? ' The line is the mean of the frames in a pixel, and the band their range.' : '');
@@ -158,9 +160,9 @@ function frameUnder(pixel) {
 }
 
 function showHover(frame) {
-  const lines = encodesWithSeries().map((encode) => {
-    const row = rowAt(encode, frame);
-    const score = encode.frames[row] === frame ? seriesOf(encode).values[row] : null;
+  const lines = drawnEncodes().map((encode) => {
+    const row = rowAt(encode, frame + 1) - 1;
+    const score = frame - encode.frames[row] < report.stride ? seriesOf(encode).values[row] : null;
     const label = isLadder ? nameOf(encode) : element('bdi', {}, chosen.metric.name);
     return element('div', {}, swatch(encode), label, element('b', {}, scoreText(score)));
   });

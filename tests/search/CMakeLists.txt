@@ -1,0 +1,1 @@
+acuity_add_test(search LIBRARIES acuity_cli acuity_footage nlohmann_json::nlohmann_json)
