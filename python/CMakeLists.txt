@@ -16,7 +16,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 # From Python 3.12 on, one wheel serves every later version.
 nanobind_add_module(_native STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
-  native/files.cpp native/module.cpp native/planes.cpp native/request.cpp native/scorer.cpp
+  native/encoding.cpp native/files.cpp native/module.cpp native/planes.cpp native/request.cpp native/scorer.cpp
   native/scores.cpp native/values.cpp)
 # nanobind's own code is not held to our warnings, and is off the hot path.
 get_target_property(nanobind_library _native LINK_LIBRARIES)
@@ -24,7 +24,7 @@ target_compile_options(${nanobind_library} PRIVATE -w -O1)
 set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(_native PRIVATE -O2)
 target_link_libraries(_native PRIVATE acuity_cli)
-set_target_properties(_native PROPERTIES UNITY_BUILD ON INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 INSTALL_RPATH_USE_LINK_PATH ON)
 if(TARGET acuity_wheel_parts)
   add_dependencies(_native acuity_wheel_parts)
 endif()

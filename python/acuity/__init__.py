@@ -10,6 +10,7 @@ from acuity.errors import (
     AcuityWarning,
     BrokenInputError,
     ClusterError,
+    CurveError,
     DeviceError,
     InputError,
     Interrupted,
@@ -21,9 +22,11 @@ from acuity.errors import (
 )
 from acuity.findings import Check, Coverage, Finding
 from acuity.options import ArrayOptions, Options
+from acuity.rates import BdRate, Crossover, RateComparison, RatedEncode, bdrate
 from acuity.result import Result, load, merge
 from acuity.scorer import FrameScores, Scorer
 from acuity.scoring import score, score_ladder
+from acuity.searching import Probe, Search, search
 
 __version__ = _native.version
 
@@ -31,10 +34,13 @@ __all__ = [
     "AcuityError",
     "AcuityWarning",
     "ArrayOptions",
+    "BdRate",
     "BrokenInputError",
     "Check",
     "ClusterError",
     "Coverage",
+    "Crossover",
+    "CurveError",
     "Device",
     "DeviceError",
     "Finding",
@@ -45,13 +51,19 @@ __all__ = [
     "OptionError",
     "Options",
     "OutputError",
+    "Probe",
+    "RateComparison",
+    "RatedEncode",
     "Result",
     "Scorer",
+    "Search",
     "UnsupportedError",
     "UsageError",
+    "bdrate",
     "list_devices",
     "load",
     "merge",
     "score",
     "score_ladder",
+    "search",
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from acuity.rates import RateComparison
     from acuity.result import Result
 
 
@@ -32,6 +33,12 @@ class InputError(AcuityError):
 
 class BrokenInputError(InputError):
     """An input has no frames, breaks off or is damaged."""
+
+
+class CurveError(InputError):
+    """A BD-rate cannot be had, as when curves do not overlap. `comparison` has all the rest."""
+
+    comparison: RateComparison
 
 
 class UnsupportedError(AcuityError):

@@ -38,7 +38,7 @@ class Options(ArrayOptions, total=False):
     width: int | None
     height: int | None
     pixel_format: str | int | None
-    frames: tuple[int | None, int | None] | None
+    frames: tuple[int | str | None, int | str | None] | None
     frame_cnt: int | None
     frame_skip_ref: int | None
     frame_skip_dist: int | None
@@ -63,8 +63,8 @@ class Options(ArrayOptions, total=False):
     color_primaries_dist: str | None
     color_trc_ref: str | None
     color_trc_dist: str | None
-    fail_below: str | Sequence[str] | None
-    fail_above: str | Sequence[str] | None
+    fail_below: float | str | Sequence[str] | None
+    fail_above: float | str | Sequence[str] | None
     allow: str | Sequence[str] | None
     strict: bool | None
     allow_protocols: str | None
@@ -145,7 +145,9 @@ def to_flags(options: Mapping[str, Any]) -> list[Flag]:
         elif name == "features":
             flags += _feature_flags(value)
         elif name in CHECK_OPTIONS:
-            flags += [(name, text) for text in ([value] if isinstance(value, str) else map(str, value))]
+            flags += [
+                (name, str(text)) for text in ([value] if isinstance(value, str | numbers.Real) else value)
+            ]
         elif _native.options[name][0] == "switch":
             flags += [(name, None)] if value else []
         else:
@@ -164,9 +166,13 @@ def to_bytes(text: FilePath) -> bytes:
     return encoded
 
 
+def encode_flags(flags: Iterable[Flag]) -> list[tuple[str, bytes]]:
+    return [(name, to_bytes(text or "")) for name, text in flags]
+
+
 def to_request(
     flags: Iterable[Flag], files: Iterable[FilePath] = ("reference", "distorted")
 ) -> _native.Request:
     """The default `files` serve where none is opened."""
     names = [to_bytes("./-" if os.fspath(file) == "-" else file) for file in files]
-    return _native.make_request([(name, to_bytes(text or "")) for name, text in flags], names)
+    return _native.make_request(encode_flags(flags), names)

@@ -88,8 +88,8 @@ class Result:
     def judge(
         self,
         *,
-        fail_below: str | Sequence[str] | None = None,
-        fail_above: str | Sequence[str] | None = None,
+        fail_below: float | str | Sequence[str] | None = None,
+        fail_above: float | str | Sequence[str] | None = None,
         allow: str | Sequence[str] | None = None,
     ) -> Result:
         """The same scores with these checks in place of their own, as for a merged or loaded result."""

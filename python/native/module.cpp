@@ -56,4 +56,5 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's own names and parameters
   bind_scores(module);
   bind_files(module);
   bind_scorer(module);
+  bind_encoding(module);
 }

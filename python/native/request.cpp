@@ -7,16 +7,10 @@
 namespace acuity::python {
 namespace {
 
-// `options` are pairs of a flag's name and its text. The first of `files` is the reference.
+// The first of `files` is the reference.
 ComparisonRequest make_request(const nb::list& options, const nb::list& files) {
-  const std::vector<const Flag*> flags = flags_for(kFiles);
-  Draft draft{.files = from_list_of_bytes(files)};
-  for (const nb::handle option : options) {
-    const std::string name = nb::cast<nb::str>(option[0]).c_str();
-    const auto flag = std::ranges::find(flags, name, &Flag::name);
-    if (flag == flags.end()) throw Error(ErrorKind::usage, "there is no option '" + name + "'");
-    apply_flag(**flag, from_bytes(nb::cast<nb::bytes>(option[1])), draft);
-  }
+  Draft draft = draft_of(options, {kFiles, kBdrate});
+  draft.files = from_list_of_bytes(files);
   {
     const nb::gil_scoped_release unlocked;  // a master playlist is read here
     settle_run(draft);
@@ -47,6 +41,19 @@ nb::dict option_table() {
 }
 
 }  // namespace
+
+Draft draft_of(const nb::list& options, std::initializer_list<unsigned> uses) {
+  std::vector<const Flag*> flags;
+  for (const unsigned use : uses) std::ranges::copy(flags_for(use), std::back_inserter(flags));
+  Draft draft;
+  for (const nb::handle option : options) {
+    const std::string name = nb::cast<nb::str>(option[0]).c_str();
+    const auto flag = std::ranges::find(flags, name, &Flag::name);
+    if (flag == flags.end()) throw Error(ErrorKind::usage, "there is no option '" + name + "' here");
+    apply_flag(**flag, from_bytes(nb::cast<nb::bytes>(option[1])), draft);
+  }
+  return draft;
+}
 
 void bind_request(nb::module_& module) {
   nb::class_<ComparisonRequest>(module, "Request").def("encodes", encodes_of);

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "run/comparison.h"
+#include "run/request.h"
 
 namespace acuity::python {
 
@@ -23,10 +23,14 @@ namespace nb = nanobind;
 // The exception of acuity.errors for this kind.
 [[nodiscard]] nb::object to_exception(ErrorKind kind, std::string_view message);
 
+// `options` are pairs of a flag's name and its text, of those that serve one of `uses`.
+[[nodiscard]] Draft draft_of(const nb::list& options, std::initializer_list<unsigned> uses);
+
 // Each adds its part of acuity._native.
 void bind_request(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_scores(nb::module_& module);
 void bind_scorer(nb::module_& module);
+void bind_encoding(nb::module_& module);
 
 }  // namespace acuity::python
