@@ -65,10 +65,11 @@ TEST_F(Ladders, TheCommandPrintsATableAndWritesALogForEachGoodFile) {
   folder.write("junk.ts", "junk");
   const Outcome outcome = shell("mkdir logs; acuity ref a.mp4 junk.ts a.mkv -o 'logs/{name}.json'");
   EXPECT_EQ(outcome.code, 255);
-  EXPECT_THAT(outcome.out, ContainsRegex(fmt::format(
-                               "^file +size +kbit/s +frames +vmaf\na.mp4 +{}x{} +[0-9]+ +60 +{:.6f}\n"
-                               "junk.ts +- +- +failed\na.mkv +128x80 +[0-9]+ +60 ",
-                               format.width, format.height, vmaf_of(score("a.mp4")))));
+  EXPECT_THAT(outcome.out,
+              ContainsRegex(fmt::format(
+                  "^file +size +kbit/s +frames +vmaf +hull\na.mp4 +{}x{} +[0-9]+ +60 +{:.6f} +\\*\n"
+                  "junk.ts +- +- +failed\na.mkv +128x80 +[0-9]+ +60 ",
+                  format.width, format.height, vmaf_of(score("a.mp4")))));
   EXPECT_THAT(outcome.out, HasSubstr("a.mkv: converted the encode: 128x80 to "));
   EXPECT_THAT(outcome.err, HasSubstr("error: 'junk.ts' is not Y4M"));
   EXPECT_EQ(shell("ls logs").out, "a.mkv.json\na.mp4.json\n");
