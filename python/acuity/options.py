@@ -50,7 +50,7 @@ class Options(ArrayOptions, total=False):
     width_dist: int | None
     height_dist: int | None
     pixel_format: str | int | None
-    frames: tuple[int | None, int | None] | None
+    frames: tuple[int | str | None, int | str | None] | None
     frame_cnt: int | None
     frame_skip_ref: int | None
     frame_skip_dist: int | None
@@ -67,8 +67,8 @@ class Options(ArrayOptions, total=False):
     crop_ref: str | tuple[int, int, int, int] | None
     crop_dist: str | tuple[int, int, int, int] | None
     deinterlace: str | None
-    fail_below: str | Sequence[str] | None
-    fail_above: str | Sequence[str] | None
+    fail_below: float | str | Sequence[str] | None
+    fail_above: float | str | Sequence[str] | None
     allow: str | Sequence[str] | None
     strict: bool | None
     decode: str | None
@@ -151,7 +151,9 @@ def to_flags(options: Mapping[str, Any]) -> list[Flag]:
         elif name == "features":
             flags += _feature_flags(value)
         elif name in CHECK_OPTIONS:
-            flags += [(name, text) for text in ([value] if isinstance(value, str) else map(str, value))]
+            flags += [
+                (name, str(text)) for text in ([value] if isinstance(value, str | numbers.Real) else value)
+            ]
         elif _native.options[name][0] == "switch":
             flags += [(name, None)] if value else []
         else:
@@ -170,9 +172,13 @@ def to_bytes(text: FilePath) -> bytes:
     return encoded
 
 
+def encode_flags(flags: Iterable[Flag]) -> list[tuple[str, bytes]]:
+    return [(name, to_bytes(text or "")) for name, text in flags]
+
+
 def to_request(
     flags: Iterable[Flag], files: Iterable[FilePath] = ("reference", "distorted")
 ) -> _native.Request:
     """The default `files` serve where none is opened."""
     names = [to_bytes("./-" if os.fspath(file) == "-" else file) for file in files]
-    return _native.make_request([(name, to_bytes(text or "")) for name, text in flags], names)
+    return _native.make_request(encode_flags(flags), names)

@@ -45,7 +45,6 @@ struct ComparisonRequest {
   // Its `range` and `subsample` count the reference's frames. Its `models`, `encodes` and `expected_frames`
   // are not read.
   Settings settings;
-  std::shared_ptr<gpu::Device> device;  // one that is open already, in place of the settings' choice
 
   StatisticsRequest statistics;
   CheckRequest checks;
@@ -59,6 +58,8 @@ struct ComparisonRequest {
   // For a run that goes on from another: tell the observer the faults and digests from this frame on, and not
   // only those of the range.
   std::optional<std::int64_t> verify_from;
+  // For many runs on one device. It replaces the settings' choice.
+  std::shared_ptr<gpu::Device> gpu;
 };
 
 // Each may be empty. All are called on the caller's thread, and what they throw ends the run and passes

@@ -73,7 +73,7 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   settings.encodes = static_cast<int>(rungs_.size());
   settings.source = source_traits_of(rungs_);
   engine_.emplace(
-      format, settings, [this](const FrameScores& scores) { deliver(scores); }, request.device, options,
+      format, settings, [this](const FrameScores& scores) { deliver(scores); }, request.gpu, options,
       Trust::after_trial, originals);
   next_frame_ = frames_needed().first;
   if (engine_->plan().needs.rgb) rgb_converters_ = make_rgb_converters(rungs_, settings.source);

@@ -61,7 +61,7 @@ class Hardware : public Footage, public testing::WithParamInterface<bool> {
                                 const std::string& reference = "ref.mp4") {
     choose(encodes, reference);
     ComparisonRequest on_device = request;
-    on_device.device = device;
+    on_device.gpu = device;
     on_device.decode = Decode::hardware;
     const std::vector<RunResult> expected = compare(request).results;
     results = compare(on_device).results;
@@ -140,7 +140,7 @@ TEST_F(LackingHardware, SoftwareDecodesWhereTheDeviceHasTooLittleMemory) {
   request.frame_limit = 5;
   const Rows expected = rows_of(score(encode("a.mp4")));
   const auto device = std::make_shared<DecodingDevice>();
-  request.device = device;
+  request.gpu = device;
   request.decode = Decode::hardware;
   for (const bool foreseen : {true, false}) {
     device->memory = foreseen ? 1 << 20 : 1 << 30;

@@ -7,6 +7,7 @@
 
 #include "acuity/error.h"
 #include "core/colour_matrix.h"
+#include "input/libav/hardware.h"
 #include "input/libav/module.h"
 #include "input/libav/pixel_formats.h"
 #include "input/picture_buffer.h"
@@ -78,7 +79,10 @@ class RgbConverter final : public Converter {
   }
 
   void convert(const Frame& frame, const WritablePicture& picture) const override {
-    const auto* const decoded = static_cast<const AVFrame*>(frame.decoded.get());
+    const Owned<AVFrame> own_samples =
+        frame.decoded ? on_host(*static_cast<const AVFrame*>(frame.decoded.get()), frame.on_device.get())
+                      : nullptr;
+    const AVFrame* const decoded = own_samples.get();
     if (decoded != nullptr) require_readable(*decoded);
     WritablePicture colours = picture;
     for (WritablePlane& plane : colours) plane.height = format_.height;
