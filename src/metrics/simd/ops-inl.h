@@ -189,7 +189,14 @@ HWY_INLINE VU64 add_widened(VU64 sum, VU32 v) {
   return hn::Add(hn::Add(sum, hn::ShiftRight<32>(pairs)), hn::And(pairs, hn::Set(kU64, 0xffffffff)));
 }
 
-HWY_INLINE u64 sum_of_lanes(VU64 v) { return hn::GetLane(hn::SumOfLanes(kU64, v)); }
+// Modulo 2^64. For AVX-512, hn::SumOfLanes adds signed numbers, which may not overflow.
+HWY_INLINE u64 sum_of_lanes(VU64 v) {
+  u64 lanes[hn::MaxLanes(kU64)];
+  hn::StoreU(v, kU64, lanes);
+  u64 sum = 0;
+  for (const u64 lane : lanes) sum += lane;
+  return sum;
+}
 
 }  // namespace acuity::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
