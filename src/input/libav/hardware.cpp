@@ -19,7 +19,8 @@ namespace {
 // NVDEC conceals damage silently, and libavcodec neither asks it for a picture's status nor shows the handle
 // to ask with. That handle is in the record by which a mapped frame is released. The record is private, so
 // hardware is used only with releases that are known to have this one.
-constexpr bool kKnowsMapping = LIBAVCODEC_VERSION_MAJOR >= 59 && LIBAVCODEC_VERSION_MAJOR <= 62;
+constexpr bool kKnowsMapping =
+    LIBAVCODEC_VERSION_MAJOR == 59 || (LIBAVCODEC_VERSION_MAJOR >= 61 && LIBAVCODEC_VERSION_MAJOR <= 63);
 struct Mapping {
   std::array<unsigned, 2> surfaces;
   std::array<void*, 2> holds;
@@ -30,7 +31,7 @@ bool is_clean(const AVFrame& surface, const SurfaceSink& sink) {
   const AVBufferRef* const record = surface.buf[1];
   if (record == nullptr || record->size != sizeof(Mapping)) return false;
   const auto& mapping = *reinterpret_cast<const Mapping*>(record->data);
-  const bool counted = LIBAVCODEC_VERSION_INT < AV_VERSION_INT(60, 31, 100);
+  const bool counted = LIBAVCODEC_VERSION_MAJOR == 59;
   void* const decoder = counted ? static_cast<AVBufferRef*>(mapping.decoder)->data : mapping.decoder;
   return sink.decoded_cleanly(*static_cast<void**>(decoder), static_cast<int>(mapping.surfaces[0]));
 }
