@@ -89,9 +89,11 @@ TEST_P(LibvmafsModel, HasItsScores) {
 }
 
 std::vector<std::string> features_with_scores() {
+  // The last three are not libvmaf's, and tests/run holds them to their own tools.
+  constexpr std::array<std::string_view, 4> kWithout{"null", "butteraugli", "ssimulacra2", "xpsnr"};
   std::vector<std::string> names;
   for (const FeatureInfo& feature : list_features()) {
-    if (feature.name != "null") names.push_back(feature.name);
+    if (std::ranges::count(kWithout, feature.name) == 0) names.push_back(feature.name);
   }
   return names;
 }

@@ -103,22 +103,35 @@ TEST(Thresholds, JudgeEachPooling) {
   EXPECT_THAT([&] { verdict("vmfa.p1=1"); }, is_refused(ErrorKind::usage, "did you mean 'vmaf'"));
 }
 
-TEST(DamageMap, ShowsOnlyWhereStructureIsLost) {
+// Flat in the top right corner.
+MatchedFrame damaged_pair() {
   const Format format{64, 32, 10};
-  TestPicture intact(format);
-  TestPicture damaged(format);
+  MatchedFrame pair{.reference = PictureBuffer(format), .distorted = PictureBuffer(format)};
   for (int i = 0; i < 64 * 32; ++i) {
     const auto sample = static_cast<std::uint16_t>(TestClip{format}.sample(0, 0, i % 64, i / 64));
-    intact.view[0].row<std::uint16_t>(i / 64)[i % 64] = sample;
-    damaged.view[0].row<std::uint16_t>(i / 64)[i % 64] = i % 64 >= 48 && i / 64 < 16 ? 500 : sample;
+    pair.reference.writable()[0].row<std::uint16_t>(i / 64)[i % 64] = sample;
+    pair.distorted.writable()[0].row<std::uint16_t>(i / 64)[i % 64] =
+        i % 64 >= 48 && i / 64 < 16 ? 500 : sample;
   }
-  const auto luma = [](const TestPicture& picture) {
-    return Plane{picture.view[0].data, picture.view[0].stride, 64, 32};
-  };
-  const DamageMap map = map_damage(format, luma(intact), luma(damaged));
-  ASSERT_THAT(map, FieldsAre(16, 8, testing::SizeIs(128)));
+  for (PictureBuffer* picture : {&pair.reference, &pair.distorted})
+    fill_neutral_chroma(picture->writable(), 10);
+  return pair;
+}
+
+TEST(DamageMap, ShowsOnlyWhereStructureIsLost) {
+  const DamageMap map = map_damage(damaged_pair(), std::nullopt);
+  ASSERT_THAT(map, FieldsAre(16, 8, testing::SizeIs(128), HasSubstr("SSIM")));
   EXPECT_EQ(map.levels[16 + 14], '\xFF');
   EXPECT_EQ(map.levels.substr(0, 11) + map.levels.substr(80), std::string(59, '\0'));
+}
+
+TEST(DamageMap, IsButterauglisOwnInARunThatHasIt) {
+  EXPECT_FALSE(find_mapping_metric(RunDescription{.settings = {{"ssimulacra2_transfer", "srgb"}}}));
+  const DamageMap map = map_damage(
+      damaged_pair(), find_mapping_metric(RunDescription{.settings = {{"butteraugli_transfer", "srgb"}}}));
+  ASSERT_THAT(map, FieldsAre(16, 8, testing::SizeIs(128), HasSubstr("butteraugli")));
+  EXPECT_EQ(map.levels[16 + 14], '\xFF');
+  EXPECT_LT(static_cast<std::uint8_t>(map.levels[7 * 16]), 16);
 }
 
 class Checks : public Runs {

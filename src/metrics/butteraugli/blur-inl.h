@@ -16,8 +16,8 @@ ACUITY_LANE_INLINE void apply_taps(const f32* taps, int radius, const At& at, co
 }
 
 // Row i of `blurred` gets row top + i. `columns` is working memory.
-ACUITY_FLATTEN HWY_NOINLINE static void blur_band(const Strip& strip, int blur, const Ring& source, int top,
-                                                  const Ring& columns, const Ring& blurred) {
+ACUITY_FLATTEN inline void blur_band(const Strip& strip, int blur, const Ring& source, int top,
+                                     const Ring& columns, const Ring& blurred) {
   const Blur& filter = strip.resolution->blurs[blur];
   const f32* const taps = filter.taps();
   const int radius = radius_of(blur);

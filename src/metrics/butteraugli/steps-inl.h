@@ -82,8 +82,7 @@ ACUITY_FLATTEN HWY_NOINLINE void compare_row(const Place& place, const Side& ref
   for (int i = 0; i < kBands; ++i) place.strip.fill_outside(terms[i], kHalo, 0);
 }
 
-ACUITY_FLATTEN HWY_NOINLINE static void add_line_errors(const Strip& strip, int y, int band,
-                                                        const Errors& errors) {
+ACUITY_FLATTEN inline void add_line_errors(const Strip& strip, int y, int band, const Errors& errors) {
   Window window;
   for (int i = 0; i < std::ssize(window.rows); ++i)
     window.rows[i] = errors.terms[band].read(y + i - kLineRadius, strip.height());
@@ -93,8 +92,7 @@ ACUITY_FLATTEN HWY_NOINLINE static void add_line_errors(const Strip& strip, int 
 }
 
 // Rows 0 and 1 of `weights` get those of the AC and the DC error.
-ACUITY_FLATTEN HWY_NOINLINE static void erode_row(const Strip& strip, int y, const Ring& mask,
-                                                  const Ring& weights) {
+ACUITY_FLATTEN inline void erode_row(const Strip& strip, int y, const Ring& mask, const Ring& weights) {
   const std::array rows{mask.read(y - kErosionStep, strip.height()), mask.read(y, strip.height()),
                         mask.read(y + kErosionStep, strip.height())};
   f32* const ac = weights[0];
@@ -112,8 +110,8 @@ ACUITY_FLATTEN HWY_NOINLINE static void erode_row(const Strip& strip, int y, con
 }
 
 // `half` is null, or the row of the half-size map with each value twice.
-ACUITY_FLATTEN HWY_NOINLINE static void map_row(const Strip& strip, int y, const Ring& weights,
-                                                const Errors& errors, const f32* half, f32* map) {
+ACUITY_FLATTEN inline void map_row(const Strip& strip, int y, const Ring& weights, const Errors& errors,
+                                   const f32* half, f32* map) {
   const std::array<const f32*, 4> rows{weights[0], weights[1], errors.ac[y], errors.dc[y]};
   for (int x = 0, span = strip.span; x < span; x += kLanes) {
     const Real value =
@@ -122,8 +120,8 @@ ACUITY_FLATTEN HWY_NOINLINE static void map_row(const Strip& strip, int y, const
   }
 }
 
-ACUITY_FLATTEN HWY_NOINLINE static void pool_row(const Strip& strip, int y, f32* map, const Ring& column_sums,
-                                                 std::span<u64> sums) {
+ACUITY_FLATTEN inline void pool_row(const Strip& strip, int y, f32* map, const Ring& column_sums,
+                                    std::span<u64> sums) {
   std::fill(map + strip.count, map + strip.span, 0);
   f32* const first = column_sums[0];
   f32* const largest = column_sums[kPowerSums];

@@ -14,4 +14,7 @@ FN Int to_int(Real value) { return i32(value); }
 FN Int real_bits(Real value) { return i32(f32_bits(value)); }
 FN Real real_from_bits(Int bits) { return f32_from_bits(u32(bits)); }
 
+// For a factor up to 2^15. Vectors do this in one instruction.
+FN Int less_upper_half(i32 start, Int bits, i32 factor) { return start - (bits >> 16) * factor; }
+
 #include "metrics/lanes/roots.k"

@@ -5,7 +5,7 @@
 
 // Within 4% of x^(-1/n), since a float's bits are nearly linear in its logarithm. `bias` is found by search.
 FN Real guess_inverse_root(Real x, i32 n, i32 bias) {
-  return real_from_bits(bias - (real_bits(x) >> 16) * (65536 / n));
+  return real_from_bits(less_upper_half(bias, real_bits(x), 65536 / n));
 }
 
 // x^(-1/2), with x raised to 1e-30 if it is less. So x * inverse_root(x) is a square root that is 0 at 0.

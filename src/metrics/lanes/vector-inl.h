@@ -92,6 +92,16 @@ ACUITY_EACH_PART(Real, real_from_bits(Int a), hn::BitCast(kF32, a.parts[i]))
 
 #undef ACUITY_EACH_PART
 
+[[maybe_unused]] ACUITY_LANE_INLINE Int less_upper_half(i32 start, Int bits, i32 factor) {
+#pragma GCC unroll 4
+  for (VI32& part : bits.parts) {
+    PairSum sum(hn::Set(kI32, start));
+    sum.add(hn::Set(kI32, pack_pair(0, -factor)), part);
+    part = sum.total();
+  }
+  return bits;
+}
+
 template <class Value, class Lane>
 ACUITY_LANE_INLINE void store(const Value& value, Lane* to) {
 #pragma GCC unroll 4

@@ -36,7 +36,7 @@ FN Real over_backdrop(Real coded, Int opacity, Decoding decoding) {
   return blended;
 }
 
-// x^(2/5) within 4e-7 of itself, for x from 1e-6 to 10. As in roots.k, but with one Chebyshev interpolant for
+// x^(2/5) within 4e-7 of itself, for 0 and up to 10. As in roots.k, but with one Chebyshev interpolant for
 // the two steps, which is a fifth less work.
 FN Real quick_two_fifths_power(Real x) {
   Real r = guess_inverse_root(x, 5, 0x4c2b2000);
@@ -50,7 +50,7 @@ FN Real quick_two_fifths_power(Real x) {
 
 // Both curves are odd.
 FN Real bt1886_light(Real coded) {
-  EXACT Real light = coded * abs(coded) * quick_two_fifths_power(max(abs(coded), 1e-6f));
+  EXACT Real light = coded * abs(coded) * quick_two_fifths_power(abs(coded));
   return light;
 }
 

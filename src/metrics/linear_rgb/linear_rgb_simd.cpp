@@ -56,6 +56,7 @@ ACUITY_FLATTEN HWY_NOINLINE void chroma_columns(const Reading& reading, const Pl
   const int step = y % 2 == 0 ? -1 : 1;
   const std::array rows{row(y / 2 - step), row(y / 2), row(y / 2 + step), row(y / 2 + 2 * step)};
   for (int x = 0; x < count; x += kLanes) {
+    prefetch_ahead(rows[1] + x, 3 * plane.stride);
     store(between_rows(codes_at(rows[0] + x, peak), codes_at(rows[1] + x, peak), codes_at(rows[2] + x, peak),
                        codes_at(rows[3] + x, peak)),
           columns + x);
@@ -104,6 +105,7 @@ ACUITY_FLATTEN void read_ycbcr(const Reading& reading, const Picture& picture, c
   const Decoding decoding = reading.decoding;
   const Sample* const luma = picture[0].row<Sample>(piece.y) + piece.left;
   for (int x = 0; x < piece.count; x += kLanes) {
+    prefetch_ahead(luma + x, picture[0].stride);
     const Rgb pixel =
         from_ycbcr(codes_at(luma + x, decoding.peak), load(cb.values + x), load(cr.values + x), decoding);
     store(pixel.r, coded[0] + x);

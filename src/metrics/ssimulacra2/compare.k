@@ -23,9 +23,9 @@ struct Column {
 
 FN void blur_column(i32 moment, Column column) {
   UNROLL for (i32 y = 0; y < kRunRows; ++y) {
-    EXACT f32 mean = blur(column.rows[y + 4], column.rows[y + 3] + column.rows[y + 5],
-                          column.rows[y + 2] + column.rows[y + 6], column.rows[y + 1] + column.rows[y + 7],
-                          column.rows[y] + column.rows[y + 8]);
+    EXACT f32 mean = blur_down(column.rows[y + 4], column.rows[y + 3] + column.rows[y + 5],
+                               column.rows[y + 2] + column.rows[y + 6],
+                               column.rows[y + 1] + column.rows[y + 7], column.rows[y] + column.rows[y + 8]);
     sh.values[(moment * kRunRows + y) * kColumns + local_id()] = mean;
   }
 }
@@ -41,9 +41,9 @@ FN Column squared(Column column) {
 
 FN f32 mean_at(i32 moment, i32 y) {
   i32 at = (moment * kRunRows + y) * kColumns + local_id();
-  EXACT f32 mean =
-      blur(sh.values[at + 4], sh.values[at + 3] + sh.values[at + 5], sh.values[at + 2] + sh.values[at + 6],
-           sh.values[at + 1] + sh.values[at + 7], sh.values[at] + sh.values[at + 8]);
+  EXACT f32 mean = blur_along(sh.values[at + 4], sh.values[at + 3] + sh.values[at + 5],
+                              sh.values[at + 2] + sh.values[at + 6], sh.values[at + 1] + sh.values[at + 7],
+                              sh.values[at] + sh.values[at + 8]);
   return mean;
 }
 

@@ -2,10 +2,17 @@
 // that takes four blurs for five, gives exactly 0 for equal planes, and keeps binary32 from cancelling where
 // they are near.
 
-// The response of libjxl's recursive filter, from the centre and the sums of the pairs around it.
-FN Real blur(Real centre, Real first, Real second, Real third, Real fourth) {
-  EXACT Real sum = (0.00941436781f * fourth + 0.0360111147f * third) +
-                   (0.109335373f * second + 0.212928592f * first) + 0.264621105f * centre;
+// The response of libjxl's recursive filter, from the centre and the sums of the pairs around it. The first
+// pass has its taps divided by the central one, 0.264621105, and the second makes up for that.
+FN Real blur_down(Real centre, Real first, Real second, Real third, Real fourth) {
+  EXACT Real sum = (0.0355767836f * fourth + 0.136085573f * third) +
+                   (0.413177069f * second + 0.804654608f * first) + centre;
+  return sum;
+}
+
+FN Real blur_along(Real centre, Real first, Real second, Real third, Real fourth) {
+  EXACT Real sum = (0.00249124042f * fourth + 0.00952930097f * third) +
+                   (0.0289324472f * second + 0.0563453994f * first) + 0.0700243295f * centre;
   return sum;
 }
 

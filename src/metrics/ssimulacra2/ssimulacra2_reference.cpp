@@ -34,7 +34,8 @@ Map blurred_along(const Map& map, int step_x, int step_y) {
               const int v = y + tap * step_y;
               return u >= 0 && u < map.width() && v >= 0 && v < map.height() ? map(u, v) : 0;
             };
-            return blur(at(0), at(-1) + at(1), at(-2) + at(2), at(-3) + at(3), at(-4) + at(4));
+            return (step_x == 0 ? blur_down : blur_along)(at(0), at(-1) + at(1), at(-2) + at(2),
+                                                          at(-3) + at(3), at(-4) + at(4));
           }};
 }
 

@@ -41,8 +41,8 @@ struct Tile {
 ACUITY_LANE_INLINE void blur_column(const Real (&rows)[kBandRows], f32* blurred) {
 #pragma GCC unroll 8
   for (int y = 0; y < kRunRows; ++y) {
-    store(blur(rows[y + 4], rows[y + 3] + rows[y + 5], rows[y + 2] + rows[y + 6], rows[y + 1] + rows[y + 7],
-               rows[y] + rows[y + 8]),
+    store(blur_down(rows[y + 4], rows[y + 3] + rows[y + 5], rows[y + 2] + rows[y + 6],
+                    rows[y + 1] + rows[y + 7], rows[y] + rows[y + 8]),
           blurred + y * kTileColumns);
   }
 }
@@ -73,22 +73,6 @@ ACUITY_FLATTEN HWY_NOINLINE void blur_columns(const Band& reference, const Band&
   }
 }
 
-// With 16 lanes every tap's load would cross a cache line, so some are shifted out of two that do not.
-template <int kTap>
-ACUITY_LANE_INLINE Real pair_around(const f32* centre) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  if constexpr (kTap <= 2) {
-    const auto low = hn::BitCast(kI32, hn::Load(kF32, centre - kMargin)).raw;
-    const auto high = hn::BitCast(kI32, hn::Load(kF32, centre + kMargin)).raw;
-    Real sum;
-    sum.parts[0] = hn::BitCast(kF32, VI32{_mm512_maskz_alignr_epi32(0xffff, high, low, kMargin - kTap)}) +
-                   hn::BitCast(kF32, VI32{_mm512_maskz_alignr_epi32(0xffff, high, low, kMargin + kTap)});
-    return sum;
-  }
-#endif
-  return load(centre - kTap) + load(centre + kTap);
-}
-
 template <bool kWithAll>
 ACUITY_FLATTEN HWY_NOINLINE void sum_columns(const Band& reference, const Band& distorted, int left,
                                              int count, int rows, Tile& tile) {
@@ -98,10 +82,12 @@ ACUITY_FLATTEN HWY_NOINLINE void sum_columns(const Band& reference, const Band& 
       totals[map] = totals[map] + value;
       totals[kMaps + map] = totals[kMaps + map] + fourth_power(value);
     };
+#pragma GCC unroll 4
     for (int y = 0; y < rows; ++y) {
       const auto mean = [&](int moment) HWY_ATTR {
         const f32* const at = tile.moments[moment][y] + kMargin + x;
-        return blur(load(at), pair_around<1>(at), pair_around<2>(at), pair_around<3>(at), pair_around<4>(at));
+        return blur_along(load(at), load(at - 1) + load(at + 1), load(at - 2) + load(at + 2),
+                          load(at - 3) + load(at + 3), load(at - 4) + load(at + 4));
       };
       const Real first = load(reference[y + kRadius] + left + x);
       const Real second = load(distorted[y + kRadius] + left + x);
