@@ -61,19 +61,6 @@ DamageMap map_cells(const Format& format, std::string legend, const Damage& dama
   return map;
 }
 
-DamageMap map_ssim(const MatchedFrame& pair) {
-  const Format& format = pair.reference.format();
-  const auto ssim = format.bits > 8 ? window_ssim<std::uint16_t> : window_ssim<std::uint8_t>;
-  return map_cells(format, "Loss of local structure (1 \u2212 SSIM).", [&](const Window& cell, int side) {
-    // Twice the cell's size, so that the edges of a codec's blocks fall inside some windows.
-    const Window window{std::max(0, cell.left - side / 2), std::max(0, cell.top - side / 2),
-                        std::min(format.width, cell.right + side / 2),
-                        std::min(format.height, cell.bottom + side / 2)};
-    return (1 - ssim(pair.reference.view()[0], pair.distorted.view()[0], window, (1 << format.bits) - 1)) /
-           kFullDamage;
-  });
-}
-
 // A copy with the slack that meters read.
 class PaddedPicture {
  public:
@@ -131,8 +118,20 @@ std::optional<FeatureRequest> find_mapping_metric(const std::optional<RunDescrip
   return std::nullopt;
 }
 
+DamageMap map_ssim(const PictureBuffer& original, const PictureBuffer& encode) {
+  const Format& format = original.format();
+  const auto ssim = format.bits > 8 ? window_ssim<std::uint16_t> : window_ssim<std::uint8_t>;
+  return map_cells(format, "Loss of local structure (1 \u2212 SSIM).", [&](const Window& cell, int side) {
+    // Twice the cell's size, so that the edges of a codec's blocks fall inside some windows.
+    const Window window{std::max(0, cell.left - side / 2), std::max(0, cell.top - side / 2),
+                        std::min(format.width, cell.right + side / 2),
+                        std::min(format.height, cell.bottom + side / 2)};
+    return (1 - ssim(original.view()[0], encode.view()[0], window, (1 << format.bits) - 1)) / kFullDamage;
+  });
+}
+
 DamageMap map_damage(const MatchedFrame& pair, const std::optional<FeatureRequest>& metric) {
-  return metric ? map_by_metric(pair, *metric) : map_ssim(pair);
+  return metric ? map_by_metric(pair, *metric) : map_ssim(pair.reference, pair.distorted);
 }
 
 }  // namespace acuity

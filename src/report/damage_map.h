@@ -18,7 +18,9 @@ struct DamageMap {
 // The first metric of a run that has a map of its own, with the options that it took.
 [[nodiscard]] std::optional<FeatureRequest> find_mapping_metric(const std::optional<RunDescription>& run);
 
-// The largest value of that metric's map in each cell. Without one, a guide for the eye from the luma's SSIM.
+// A guide for the eye, from the luma's SSIM.
+[[nodiscard]] DamageMap map_ssim(const PictureBuffer& original, const PictureBuffer& encode);
+// The largest value of that metric's map in each cell. Without one, map_ssim().
 [[nodiscard]] DamageMap map_damage(const MatchedFrame& pair, const std::optional<FeatureRequest>& metric);
 
 }  // namespace acuity

@@ -61,7 +61,7 @@ Area most_damaged(const PictureBuffer& reference, const PictureBuffer& encode, d
   };
   const int width = side(format.width);
   const int height = side(format.height);
-  const DamageMap map = map_damage(format, reference.view()[0], encode.view()[0]);
+  const DamageMap map = map_ssim(reference, encode);
   const auto damage_in = [&](const Area& part) {
     std::int64_t sum = 0;
     const int left = part.left * map.width / format.width;
