@@ -18,10 +18,12 @@ void copy_planes(const Picture& from, const WritablePicture& to) {
 double time_host_frames(const Work& work, Backend backend) {
   Settings settings{
       .features = work.features, .backend = backend, .threads = backend == Backend::cpu ? 1 : 0};
-  // Only an HDR model reads it. The library takes it from ACUITY_COLOR.
-  settings.reference_colour = {Range::limited, Matrix::bt2020, Primaries::bt2020, Transfer::pq};
-  for (const std::string& version : work.models)
+  for (const std::string& version : work.models) {
     settings.models.push_back(Model::builtin(version, {.name = version}));
+    // The library takes it from ACUITY_COLOR.
+    if (settings.models.back().conversion_target())
+      settings.reference_colour = {Range::limited, Matrix::bt2020, Primaries::bt2020, Transfer::pq};
+  }
   Scorer scorer(work.format, settings, nullptr);
   const auto push = [&](int frame) {
     scorer.push_deferred([&work, frame](const FrameBuffers& buffers) {

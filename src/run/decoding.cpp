@@ -24,11 +24,15 @@ DecoderTeam team_within(int decoders, int surfaces, int ahead, std::int64_t byte
 }
 
 // One decoder more than there are engines keeps them busy, and each costs some 60 ms to make and to end.
-// Inputs get them, and half of the free memory, by their share of all pixels.
-DecoderTeam hardware_team(const gpu::VideoEngines& engines, int wanted, double share, const Format& format) {
+// Inputs get them, and half of the free memory, by their share of all pixels. Small pictures are not decoded
+// that much sooner, so each of the `inputs` also gets up to three of twice as many.
+DecoderTeam hardware_team(const gpu::VideoEngines& engines, int wanted, double share, int inputs,
+                          const Format& format) {
   constexpr int kSurfaces = 32;
   constexpr int kAhead = 40;
-  const int decoders = wanted > 0 ? wanted : static_cast<int>(std::ceil((engines.count() + 1) * share));
+  const int decoders = wanted > 0 ? wanted
+                                  : std::max(static_cast<int>(std::ceil((engines.count() + 1) * share)),
+                                             std::min(divide_up(2 * engines.count(), inputs), 3));
   return team_within(decoders, kSurfaces, kAhead,
                      std::llround(static_cast<double>(engines.free_bytes()) / 2 * share), format);
 }
@@ -76,8 +80,9 @@ void assign_decoders(std::span<FrameQueue* const> inputs, const ComparisonReques
     if (!inputs[i]->info().is_decoded()) continue;
     const Format& format = inputs[i]->info().format;
     const double share = pixels_of(inputs[i]) / pixels;
-    if (DecoderTeam team =
-            engines ? hardware_team(*engines, request.decoders, share, format) : DecoderTeam{0};
+    if (DecoderTeam team = engines ? hardware_team(*engines, request.decoders, share,
+                                                   static_cast<int>(inputs.size()), format)
+                                   : DecoderTeam{0};
         team.decoders > 0) {
       team.make_sink = make_picture_store(device, engines);
       teams[i].push_back(std::move(team));
