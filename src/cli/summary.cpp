@@ -62,7 +62,10 @@ std::vector<Aggregate> feature_values(const RunResult& result, std::span<const M
     const auto predicts_it = [&](const Model& model) {
       return std::ranges::count(model.outputs(), metric.name) > 0;
     };
-    if (std::ranges::none_of(models, predicts_it)) values.push_back({metric.name, mean_of(metric)});
+    // A value for the clip stands in place of the mean of its name, as in checks.
+    const bool has_aggregate = std::ranges::count(result.aggregates, metric.name, &Aggregate::name) > 0;
+    if (std::ranges::none_of(models, predicts_it) && !has_aggregate)
+      values.push_back({metric.name, mean_of(metric)});
   }
   values.insert(values.end(), result.aggregates.begin(), result.aggregates.end());
   return values;

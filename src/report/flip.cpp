@@ -123,10 +123,12 @@ std::vector<std::string> stills_of(std::span<const FlipPicture> pictures, const 
 Json flip_data(std::span<const ReportEntry* const> entries, const RateScore& metric, std::size_t bytes) {
   const FlipFrame frame = choose_frame(entries, metric);
   std::vector<FlipPicture> pictures;
+  bool tone_mapped = false;
   Area whole;
   Area kept;  // which bounds the memory: even fine JPEG takes half a byte for a pixel
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const auto keep = [&](const MatchedFrame& pair) {
+    const auto keep = [&](MatchedFrame&& pair) {
+      tone_mapped |= tone_map(pair);
       if (pictures.empty()) {
         whole = area_of(pair.reference.format());
         const double pixels = 2.0 * static_cast<double>(bytes) / static_cast<double>(entries.size() + 1);
@@ -166,6 +168,7 @@ Json flip_data(std::span<const ReportEntry* const> entries, const RateScore& met
   return Json::object({{"frame", frame.number},
                        {"metric", text(metric.name)},
                        {"lossless", lossless},
+                       {"toneMapped", tone_mapped},
                        {"whole", area == whole},
                        {"left", kept.left + area.left},
                        {"top", kept.top + area.top},

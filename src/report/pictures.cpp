@@ -29,37 +29,14 @@ void require_same_file(const InputRequest& input, const std::string& fingerprint
     throw refusal("is not the file that was scored");
 }
 
-// One side of a pair, as the page shows it.
-class ShownPicture {
- public:
-  ShownPicture(const PictureBuffer& scored, const Colour& own_colour, const Colour& common_colour)
-      : view_(scored.view()), shape_{.format = scored.format(), .colour = common_colour} {
-    if (!own_colour.is_hdr()) return;
-    const hdr::Signal shown = hdr::tone_mapped(scored.format());
-    PictureBuffer& mapped = mapped_.emplace(shown.format);
-    hdr::tone_map({scored.format(), own_colour}, view_, mapped.writable());
-    view_ = mapped.view();
-    shape_ = {.format = shown.format, .colour = shown.colour};
-  }
-
-  [[nodiscard]] std::string encode(StillFormat still) const {
-    return require_libav("showing frames").encode_still(view_, shape_, still);
-  }
-
- private:
-  std::optional<PictureBuffer> mapped_;
-  Picture view_;
-  PictureTarget shape_;
-};
-
-Json picture_data(const MatchedFrame& pair, const DamageMap& map, double score, std::size_t bytes_each) {
-  const Format& format = pair.reference.format();
-  auto [reference_colour, encode_colour] = pair.own_colours;
-  complete_each_other(reference_colour, encode_colour);
-  const ShownPicture reference(pair.reference, reference_colour, pair.colour);
-  const ShownPicture encode(pair.distorted, encode_colour, pair.colour);
+Json picture_data(MatchedFrame& pair, const DamageMap& map, double score, std::size_t bytes_each) {
+  const Format format = pair.reference.format();
+  const bool tone_mapped = tone_map(pair);
+  const PictureTarget shape{.format = pair.reference.format(), .colour = pair.colour};
+  const Libav& libav = require_libav("showing frames");
   const auto encode_both = [&](StillFormat still) {
-    return std::array{reference.encode(still), encode.encode(still)};
+    return std::array{libav.encode_still(pair.reference.view(), shape, still),
+                      libav.encode_still(pair.distorted.view(), shape, still)};
   };
   // Both sides are stored alike, so that only the encode makes them differ. A PNG of a camera's picture
   // takes a byte for each pixel or more.
@@ -76,7 +53,7 @@ Json picture_data(const MatchedFrame& pair, const DamageMap& map, double score, 
                        {"width", format.width},
                        {"height", format.height},
                        {"lossless", lossless},
-                       {"toneMapped", reference_colour.is_hdr() || encode_colour.is_hdr()},
+                       {"toneMapped", tone_mapped},
                        {"reference", address(files[0])},
                        {"encode", address(files[1])},
                        {"damage", Json::object({{"width", map.width},
@@ -120,6 +97,21 @@ void read_recorded_pairs(const ComparisonRequest& videos, const Pairing& pairing
 
 }  // namespace
 
+bool tone_map(MatchedFrame& pair) {
+  std::array colours = pair.own_colours;
+  complete_each_other(colours[0], colours[1]);
+  if (!colours[0].is_hdr() || !colours[1].is_hdr()) return false;
+  const hdr::Signal shown = hdr::tone_mapped(pair.reference.format());
+  for (const auto& [picture, colour] :
+       {std::pair(&pair.reference, colours[0]), {&pair.distorted, colours[1]}}) {
+    PictureBuffer mapped(shown.format);
+    hdr::tone_map({picture->format(), colour}, picture->view(), mapped.writable());
+    *picture = std::move(mapped);
+  }
+  pair.colour = shown.colour;
+  return true;
+}
+
 void read_pairs(const ReportEntry& entry, std::span<const std::int64_t> frames,
                 const std::function<void(MatchedFrame&&)>& sink, bool with_rgb) {
   if (!entry.videos)
@@ -145,11 +137,11 @@ Pictures take_pictures(const ReportEntry& entry, std::span<const Stretch> worst,
     const std::optional<FeatureRequest> mapping = find_mapping_metric(entry.result->description);
     read_pairs(
         entry, numbers,
-        [&](const MatchedFrame& pair) {
+        [&](MatchedFrame&& pair) {
           const auto place =
               static_cast<std::size_t>(std::ranges::find(numbers, pair.frame) - numbers.begin());
-          pictures.frames.at(place) =
-              picture_data(pair, map_damage(pair, mapping), worst[place].score, bytes_each);
+          const DamageMap map = map_damage(pair, mapping);
+          pictures.frames.at(place) = picture_data(pair, map, worst[place].score, bytes_each);
         },
         mapping.has_value());
   } catch (const Error& error) {

@@ -12,6 +12,9 @@ struct Pictures {
   std::string why_none;
 };
 
+// Turns a pair of HDR pictures into SDR, by one curve. False if it is none.
+bool tone_map(MatchedFrame& pair);
+
 // Those of `frames` that have a partner, as they were scored. Throws Error if the videos are gone or changed.
 void read_pairs(const ReportEntry& entry, std::span<const std::int64_t> frames,
                 const std::function<void(MatchedFrame&&)>& sink, bool with_rgb = false);

@@ -35,3 +35,7 @@ foreach(source IN LISTS sources)
     -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/${name}- ${dictionary_flag} ${folders})
   set_tests_properties(${fuzzer} PROPERTIES LABELS fuzz)
 endforeach()
+
+# The libav module exports neither.
+target_sources(h264_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/libav/h264_numbering.cpp)
+target_sources(icc_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/libav/icc_profile.cpp)

@@ -148,6 +148,7 @@ TEST_F(SecondOpinions, RangesMergeAndResumeToTheBitsOfAWholeRun) {
     acuity merge head.xml tail.json --precision 17 -o merged.json
     score --jsonl resumed.jsonl --resume -o resumed.json --precision 17 --report page.html)");
   ASSERT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_THAT(shell("acuity 0.y4m 9.y4m -n --feature xpsnr | grep -c ^xpsnr_y:").out, "1\n");
   const auto numbers = [this](const char* name) {
     const RunResult result = read_log(folder.path(name)).at(0);
     Rows rows = rows_of(result);

@@ -1,8 +1,9 @@
+#include "input/libav/icc_profile.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "input/libav/module.h"
+#include <string_view>
 
 namespace acuity::libav {
 namespace {

@@ -23,9 +23,6 @@ namespace acuity::libav {
 [[nodiscard]] std::unique_ptr<Converter> make_rgb_converter(const SourceInfo& source,
                                                             const PictureTarget& target);
 
-// Whether an ICC profile has sRGB's curve and, unless it is grey, its primaries.
-[[nodiscard]] bool describes_srgb(std::span<const std::uint8_t> profile);
-
 // As Libav::encode_still().
 [[nodiscard]] std::string encode_still(const Picture& picture, const PictureTarget& shape,
                                        StillFormat format);

@@ -8,6 +8,7 @@
 #include "acuity/error.h"
 #include "core/colour_matrix.h"
 #include "input/libav/hardware.h"
+#include "input/libav/icc_profile.h"
 #include "input/libav/module.h"
 #include "input/libav/pixel_formats.h"
 #include "input/picture_buffer.h"

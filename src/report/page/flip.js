@@ -29,7 +29,7 @@ const showFlip = () => flipTo(flip.pictures.find(({encode}) => encode === chosen
 function listenToFlip() {
   byId('flip-card').hidden = !report.flip;
   if (!report.flip) return;
-  const {frame, pictures, lossless, whole, left, top} = report.flip;
+  const {frame, pictures, lossless, toneMapped, whole, left, top} = report.flip;
   const metric = report.metrics.find(({name}) => name === report.flip.metric);
   // By bitrate, so that neighbours are rivals.
   flip.pictures = pictures.map((picture) => ({...picture, encode: encodes[picture.encode]}))
@@ -45,7 +45,7 @@ function listenToFlip() {
   const missing = encodes.length + 1 - pictures.length;
   byId('flip-note').textContent = `Frame ${countText(frame)}, the worst on average` +
       (whole ? '' : `; ${sizeText(report.flip)} of it, from ${left}, ${top}`) + (lossless ? '' : '; stored as fine JPEG') +
-      (missing ? `; ${missing} of the encodes cannot show it` : '');
+      (toneMapped ? '; tone-mapped from HDR' : '') + (missing ? `; ${missing} of the encodes cannot show it` : '');
   zoomFlip(0);
 
   const step = (by) => flip.pictures.at((flip.pictures.indexOf(flip.current) + by) % flip.pictures.length);
