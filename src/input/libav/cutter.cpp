@@ -77,6 +77,9 @@ Cutter::Progress Cutter::read_on(std::deque<CutPacket>& packets) {
       length_ = 0;
       return Progress::whole;
     }
+    // The stretch before has not been given such a picture, so none would decode it.
+    const bool leads = ahead_.front().packet->pts < seam_->key_pts;
+    if (leads && length_ >= static_cast<int>(kSeamPackets)) return Progress::broken;
     bytes += ahead_.front().packet->size;
     ahead_bytes_ -= ahead_.front().packet->size;
     packets.push_back(std::move(ahead_.front()));
@@ -91,7 +94,9 @@ Seam Cutter::take_seam(std::deque<CutPacket>& packets) {
   constexpr std::size_t kFramesAfterRecoveryPoint = 8;
   const std::int64_t pts = ahead_.front().packet->pts;
   const H264Numbering::Findings found = ahead_.front().found;
-  Seam seam{pts, pts, pts, found.idr && !found.has_changed};
+  const bool is_shown_first = std::none_of(ahead_.begin(), ahead_.begin() + kSeamPackets,
+                                           [pts](const CutPacket& next) { return next.packet->pts < pts; });
+  Seam seam{pts, pts, pts, found.idr && !found.has_changed && is_shown_first};
   if (seam.clean) return seam;
   if (numbering_ && !found.idr) {
     std::vector<std::int64_t> times;

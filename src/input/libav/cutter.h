@@ -13,8 +13,8 @@ struct Seam {
   std::int64_t key_pts = 0;
   std::int64_t first_pts = 0;  // of those frames
   std::int64_t last_pts = 0;
-  // Unless it is H.264's IDR picture, in a stream that has not changed its setup: then the standard proves
-  // it.
+  // Unless it is H.264's IDR picture, shown first, in a stream that has not changed its setup: then the
+  // standard proves it.
   bool clean = false;
 };
 
