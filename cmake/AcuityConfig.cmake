@@ -1,4 +1,4 @@
-# Defines Acuity::acuity. It is a static library, so programs link its dependencies too.
+# Defines Acuity::compare and Acuity::acuity. The latter is a static library, so programs link its dependencies too.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(fmt)

@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 # The C++ API, for find_package(Acuity).
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Acuity)
 target_compile_features(acuity PUBLIC cxx_std_20)
-install(TARGETS acuity EXPORT AcuityTargets COMPONENT development INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS acuity acuity_compare EXPORT AcuityTargets COMPONENT development
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/acuity TYPE INCLUDE COMPONENT development)
 install(EXPORT AcuityTargets NAMESPACE Acuity:: DESTINATION ${package_dir} COMPONENT development)
 
@@ -63,7 +64,7 @@ endif()
 set(CPACK_DEBIAN_COMMAND_PACKAGE_SUGGESTS libvulkan1)
 
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libacuity-dev)
-set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The headers, static library and CMake package of Acuity's C++ API.")
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The headers, libraries and CMake package of Acuity's C++ API.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "acuity (= ${PROJECT_VERSION}), libfmt-dev, libhwy-dev")
 

@@ -20,6 +20,10 @@ fail() {
 "$cmake" --build cpp
 cpp/score | tee cpp.txt
 [[ $(grep -c -E '^frame [0-7]: [0-9]{2}\.[0-9]+$' cpp.txt) == 8 ]] || fail "the C++ example gives no 8 scores"
+python3 "$examples/../scripts/demo_pair.py" demo
+wanted=$(prefix/bin/acuity demo/ref.y4m demo/dis.y4m --print vmaf --quiet)
+[[ $(cpp/compare demo/ref.y4m demo/dis.y4m) == "demo/dis.y4m: $wanted, pass" ]] ||
+  fail "the example on files does not give the command's $wanted"
 
 # The component works alone, and wherever it is moved.
 "$cmake" --install "$build" --prefix "$scratch/first_place" --component libvmaf

@@ -1,1 +1,1 @@
-acuity_add_test(run LIBRARIES acuity_cli acuity_emulated acuity_footage acuity_test_support nlohmann_json::nlohmann_json)
+acuity_add_test(run LIBRARIES acuity_cli acuity_compare acuity_emulated acuity_footage acuity_test_support nlohmann_json::nlohmann_json)
