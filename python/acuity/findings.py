@@ -1,4 +1,4 @@
-"""What a run corrected or found wrong, and how it was judged. docs/results.md has the codes."""
+"""What a run corrected or found wrong, and how it was judged. docs/inputs.md has the codes."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias

@@ -19,7 +19,7 @@ std::string wrapped(std::string_view start, std::size_t indent, const std::strin
   for (std::string word; words >> word;) {
     if (line.size() + 1 + word.size() > kHelpColumns)
       lines += std::exchange(line, std::string(indent, ' ')) + '\n';
-    line += line.size() > indent ? ' ' + word : word;
+    line += line.empty() || line.back() == ' ' ? word : ' ' + word;
   }
   return lines + line + '\n';
 }
