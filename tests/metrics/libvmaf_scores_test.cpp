@@ -47,7 +47,7 @@ Clip recorded_clip(const Format& format, int frames) {
   return clip;
 }
 
-// docs/libvmaf.md promises libvmaf's bits for some scores, and 5e-5 for the others. The former get room only
+// docs/differences.md promises libvmaf's bits for some scores, and 5e-5 for the others. The former get room only
 // for another C library's log10() and exp().
 double tolerance_of(std::string_view request, std::string_view score) {
   const bool exact =
