@@ -25,6 +25,7 @@ using namespace acuity::HWY_NAMESPACE;
 #include "metrics/vif/taps-inl.h"
 #include "metrics/vif/pyramid-inl.h"
 #include "metrics/vif/moments-inl.h"
+#include "metrics/vif/logarithm-inl.h"
 #include "metrics/vif/information-inl.h"
 // clang-format on
 
@@ -130,9 +131,11 @@ class SimdMeter final : public LadderMeter {
 std::unique_ptr<Meter> make_meter(const Work& work) { return std::make_unique<SimdMeter>(work); }
 
 void fixed_logs(std::span<i32> values) {
-  offset_logs(
-      static_cast<int>(values.size()), [&](int x) HWY_ATTR { return hn::LoadU(kI32, &values[x]); },
-      [&](int x, VI32 logs) HWY_ATTR { hn::StoreU(logs + hn::Set(kI32, kLogOffset), kI32, &values[x]); });
+  for (std::size_t x = 0; x < values.size(); x += kLanes32) {
+    LogSum log;
+    log.add(hn::LoadU(kI32, &values[x]));
+    hn::StoreU(log.lanes() + hn::Set(kI32, kLogOffset), kI32, &values[x]);
+  }
 }
 
 }  // namespace acuity::vif::HWY_NAMESPACE
