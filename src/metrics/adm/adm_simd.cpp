@@ -25,19 +25,23 @@ using namespace acuity::HWY_NAMESPACE;
 #include "metrics/adm/wavelet-inl.h"
 #include "metrics/adm/decouple-inl.h"
 #include "metrics/adm/masking-inl.h"
+#include "metrics/adm/finest-inl.h"
 // clang-format on
 
 class SimdMeter final : public LadderMeter {
  public:
-  explicit SimdMeter(const Work& work) : work_(work) {
+  explicit SimdMeter(const Work& work) : work_(work), reference_low_(new_low_rows()) {
     const Axis& finest = work.scales[0].x;
-    low_pass_ = new_row(finest);
-    high_pass_ = new_row(finest);
+    for (u16*& pass : word_passes_) pass = new_row<u16>(finest.input_size, 0);
+    for (FinestRows* rows : {&finest_reference_, &finest_distorted_}) *rows = new_rows<i16, kBands>(finest);
+    wide_passes_ = new_rows<i32, 2>(finest);
     aligned_ = new_row(finest);
     column_shares_ = new_row(finest);
-    for (DetailRows* rows : {&reference_, &distorted_, &restored_, &enhanced_})
-      *rows = new_detail_rows(finest);
-    for (int scale = 0; scale < kScales; ++scale) reference_low_[scale] = new_low_rows(scale);
+    for (int scale = 1; scale < kScales; ++scale) {
+      for (DetailRows* rows : {&coarse_[scale].reference, &coarse_[scale].distorted, &coarse_[scale].restored,
+                               &coarse_[scale].enhanced})
+        *rows = new_rows<i32, kBands>(work.scales[scale].x);
+    }
   }
 
   void measure_ladder(std::span<const Rung> rungs) override {
@@ -50,59 +54,83 @@ class SimdMeter final : public LadderMeter {
  private:
   using Parts = std::array<WeightedRow, 2>;  // restored, additive
   // For each scale, the last rows of the next scale's input.
-  using LowRows = std::array<std::array<i32*, 4>, kScales>;
+  struct LowRows {
+    std::array<u16*, 4> finest;
+    std::array<std::array<i32*, 4>, kScales> coarse;
+  };
+
+  struct CoarseRows {
+    DetailRows reference;
+    DetailRows distorted;
+    DetailRows restored;
+    DetailRows enhanced;
+  };
 
   struct Encode {
     LowRows low;
     std::array<std::vector<std::array<Parts, 3>>, kScales> weighted;  // of each masking: the last rows
   };
 
-  // Has room for whole vectors beyond both ends, and its detail starts on a cache line.
-  i32* new_row(const Axis& axis) {
-    constexpr int kLine = kCacheLine / sizeof(i32);
-    return memory_.emplace_back(axis.size + 8 * kLine).data() + 4 * kLine - axis.detail.begin % kLine;
+  // Has room for whole vectors beyond both ends, and column `aligned` starts a cache line.
+  template <class T>
+  T* new_row(int size, int aligned) {
+    constexpr int kLine = kCacheLine / sizeof(T);
+    std::byte* const bytes = memory_.emplace_back((size + 8 * kLine) * sizeof(T)).data();
+    return reinterpret_cast<T*>(bytes) + 4 * kLine - aligned % kLine;
   }
-  DetailRows new_detail_rows(const Axis& axis) { return {new_row(axis), new_row(axis), new_row(axis)}; }
+  i32* new_row(const Axis& axis) { return new_row<i32>(axis.size, axis.detail.begin); }
 
-  std::array<i32*, 4> new_low_rows(int scale) {
-    const Axis& axis = work_.scales[scale].x;
-    return {new_row(axis), new_row(axis), new_row(axis), new_row(axis)};
+  template <class T, int kCount>
+  std::array<T*, kCount> new_rows(const Axis& axis) {
+    std::array<T*, kCount> rows;
+    for (T*& row : rows) row = new_row<T>(axis.size, axis.detail.begin);
+    return rows;
+  }
+
+  LowRows new_low_rows() {
+    LowRows low{new_rows<u16, 4>(work_.scales[0].x)};
+    for (int scale = 1; scale < kScales; ++scale) low.coarse[scale] = new_rows<i32, 4>(work_.scales[scale].x);
+    return low;
   }
 
   Encode new_encode() {
-    Encode encode;
+    Encode encode{new_low_rows()};
     for (int scale = 0; scale < kScales; ++scale) {
       const Axis& axis = work_.scales[scale].x;
-      encode.low[scale] = new_low_rows(scale);
       encode.weighted[scale].resize(work_.maskings.size());
       for (auto& ring : encode.weighted[scale]) {
         for (Parts& parts : ring) {
-          for (WeightedRow& part : parts) part = {new_detail_rows(axis), new_row(axis), new_row(axis)};
+          for (WeightedRow& part : parts) part = {new_rows<i32, kBands>(axis), new_row(axis), new_row(axis)};
         }
       }
     }
     return encode;
   }
 
-  template <class Sample>
-  void transform_picture(const Plane& plane, int y, const BandRows& output) {
-    std::array<const Sample*, 4> rows;
-    for (int k = 0; k < 4; ++k) rows[k] = plane.row<Sample>(mirror(2 * y - 1 + k, plane.height));
-    transform_samples(rows, work_.format.bits, work_.scales[0].x, sample_low_pass_.data() + 2 * kLanes16,
-                      sample_high_pass_.data() + 2 * kLanes16, output);
-  }
-
   template <int kScale>
-  HWY_NOINLINE void transform(const Plane& plane, const LowRows& low, int y, const DetailRows& details) {
-    const BandRows output{low[kScale][y % 4], details};
+  HWY_NOINLINE void transform(const Plane& plane, const LowRows& low, int y, bool of_reference) {
+    const ScaleGeometry& geometry = work_.scales[kScale];
+    const auto inputs = [&](auto row_at) {
+      const auto row = [&](int k) -> const auto* {
+        return row_at(mirror(2 * y - 1 + k, geometry.y.input_size));
+      };
+      return std::array{row(0), row(1), row(2), row(3)};
+    };
+    const DetailRows& detail = of_reference ? coarse_[kScale].reference : coarse_[kScale].distorted;
     if constexpr (kScale == 0) {
-      work_.format.bits > 8 ? transform_picture<u16>(plane, y, output)
-                            : transform_picture<u8>(plane, y, output);
+      const auto from = [&](auto sample) {
+        transform_samples(inputs([&](int at) { return plane.row<decltype(sample)>(at); }), work_.format.bits,
+                          geometry.x, word_passes_, low.finest[y % 4],
+                          of_reference ? finest_reference_ : finest_distorted_);
+      };
+      work_.format.bits > 8 ? from(u16{}) : from(u8{});
+    } else if constexpr (kScale == 1) {
+      transform_words(inputs([&](int at) { return low.finest[at % 4]; }), geometry.x, word_passes_,
+                      low.coarse[1][y % 4], detail);
     } else {
-      const ScaleGeometry& geometry = work_.scales[kScale];
-      std::array<const i32*, 4> rows;
-      for (int k = 0; k < 4; ++k) rows[k] = low[kScale - 1][mirror(2 * y - 1 + k, geometry.y.input_size) % 4];
-      transform_coefficients<kScale>(rows, geometry.x, low_pass_, high_pass_, output);
+      transform_coefficients<kScale>(inputs([&](int at) { return low.coarse[kScale - 1][at % 4]; }),
+                                     geometry.x, wide_passes_[0], wide_passes_[1], low.coarse[kScale][y % 4],
+                                     detail);
     }
   }
 
@@ -119,41 +147,47 @@ class SimdMeter final : public LadderMeter {
   void add_row(int y, std::span<const Rung> rungs) {
     const Axis& rows = work_.scales[kScale].y;
     const bool counts = kScale >= work_.first_scale && rows.detail.contains(y);
-    transform<kScale>(rungs[0].pictures.reference[0][0], reference_low_, y, reference_);
+    transform<kScale>(rungs[0].pictures.reference[0][0], reference_low_, y, true);
     for (int band = 0; band < kBands && counts && rows.summed.contains(y); ++band) {
-      const u64 sum = sum_reference_row<kScale>(reference_[band], work_.scales[kScale]);
+      const u64 sum = kScale == 0
+                          ? sum_finest_reference_row(finest_reference_[band], work_.scales[0])
+                          : sum_reference_row<kScale>(coarse_[kScale].reference[band], work_.scales[kScale]);
       for (const Rung& rung : rungs) work_.sums_of(kScale, rung.sums)[band] += sum;
     }
     for (std::size_t i = 0; i < rungs.size(); ++i) {
       const Encode& encode = encodes_[i];
-      transform<kScale>(rungs[i].pictures.distorted[0][0], encode.low, y, distorted_);
+      transform<kScale>(rungs[i].pictures.distorted[0][0], encode.low, y, false);
       if (!counts) continue;
       const std::span<u64> sums = work_.sums_of(kScale, rungs[i].sums);
-      split_row<kScale == 0>(encode, kScale, y);
+      kScale == 0 ? split_finest(encode, y) : split_coarse(encode, kScale, y);
       if (rows.summed.contains(y - 1)) mask_row<kScale == 0>(encode, kScale, y - 1, sums);
       if (y == rows.size - 1 && rows.summed.contains(y)) mask_row<kScale == 0>(encode, kScale, y, sums);
     }
     if constexpr (kScale + 1 < kScales) advance<kScale + 1>(y, rungs);
   }
 
-  template <bool kFinest>
-  void split_row(const Encode& encode, int scale, int y) {
-    const Axis& axis = work_.scales[scale].x;
-    for (int band = 0; band < kBands; ++band)
-      restore_row<kFinest>(reference_[band], distorted_[band], axis.detail, restored_[band]);
-    bool has_alignment = false;
+  void split_finest(const Encode& encode, int y) {
     for (std::size_t i = 0; i < work_.maskings.size(); ++i) {
       const Masking& masking = work_.maskings[i];
-      // At scale 0 a restored coefficient never exceeds the distorted one, so a limit of 1 changes nothing.
-      const bool enhance = !kFinest || masking.gain_limit != 1;
-      if (enhance && !std::exchange(has_alignment, true))
-        align_row(reference_, distorted_, axis.detail, aligned_);
-      for (int band = 0; band < kBands && enhance; ++band) {
-        enhance_row(restored_[band], distorted_[band], aligned_, masking.gain_limit, axis.detail,
-                    enhanced_[band]);
-      }
-      weigh_parts<kFinest>(enhance ? enhanced_ : restored_, distorted_, masking.weights[scale], axis,
-                           encode.weighted[scale][i][y % 3]);
+      (masking.gain_limit == 1 ? split_finest_row<false>
+                               : split_finest_row<true>)(finest_reference_, finest_distorted_,
+                                                         masking.gain_limit, masking.weights[0],
+                                                         work_.scales[0].x, encode.weighted[0][i][y % 3]);
+    }
+  }
+
+  void split_coarse(const Encode& encode, int scale, int y) {
+    const Axis& axis = work_.scales[scale].x;
+    const auto& [reference, distorted, restored, enhanced] = coarse_[scale];
+    for (int band = 0; band < kBands; ++band)
+      restore_row(reference[band], distorted[band], axis.detail, restored[band]);
+    align_row(reference, distorted, axis.detail, aligned_);
+    for (std::size_t i = 0; i < work_.maskings.size(); ++i) {
+      const Masking& masking = work_.maskings[i];
+      for (int band = 0; band < kBands; ++band)
+        enhance_row(restored[band], distorted[band], aligned_, masking.gain_limit, axis.detail,
+                    enhanced[band]);
+      weigh_parts(enhanced, distorted, masking.weights[scale], axis, encode.weighted[scale][i][y % 3]);
     }
   }
 
@@ -176,19 +210,16 @@ class SimdMeter final : public LadderMeter {
   }
 
   const Work& work_;
-  std::vector<AlignedArray<i32>> memory_;
+  std::vector<AlignedArray<std::byte>> memory_;
   LowRows reference_low_;
   std::vector<Encode> encodes_;
   std::array<int, kScales> next_row_{};
   // The row in progress, at whichever scale.
-  AlignedArray<u16> sample_low_pass_{static_cast<std::size_t>(work_.format.width + 5 * kLanes16)};
-  AlignedArray<u16> sample_high_pass_{sample_low_pass_.size()};
-  i32* low_pass_;
-  i32* high_pass_;
-  DetailRows reference_;
-  DetailRows distorted_;
-  DetailRows restored_;
-  DetailRows enhanced_;
+  std::array<u16*, 4> word_passes_;
+  std::array<i32*, 2> wide_passes_;
+  FinestRows finest_reference_;
+  FinestRows finest_distorted_;
+  std::array<CoarseRows, kScales> coarse_{};
   i32* aligned_;
   i32* column_shares_;
 };

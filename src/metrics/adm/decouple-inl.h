@@ -1,29 +1,14 @@
 // Part of adm_simd.cpp: how much of each distorted coefficient is restored from the reference.
 
-using DetailRows = std::array<i32*, kBands>;
-
-// The low 32 bits of (a b + addend) >> kShift, with unsigned a and b, and addends for the even and odd lanes.
-template <int kShift>
-HWY_INLINE VI32 multiply_shift(VI32 a, VI32 b, VU64 even_addend, VU64 odd_addend) {
-  const VU32 first = hn::BitCast(kU32, a);
-  const VU32 second = hn::BitCast(kU32, b);
-  const VU64 even = hn::ShiftRight<kShift>(hn::MulEven(first, second) + even_addend);
-  const VU64 odd = hn::ShiftLeft<32 - kShift>(hn::MulEven(odd_lanes(first), odd_lanes(second)) + odd_addend);
+// The low 32 bits of round_shift(a b, kShift).
+template <int kShift, class V>
+HWY_INLINE VI32 multiply_round(V a, V b) {
+  const auto rounded = [](auto product) HWY_ATTR {
+    return hn::BitCast(kU64, product) + hn::Set(kU64, u64{1} << (kShift - 1));
+  };
+  const VU64 even = hn::ShiftRight<kShift>(rounded(hn::MulEven(a, b)));
+  const VU64 odd = hn::ShiftLeft<32 - kShift>(rounded(hn::MulEven(odd_lanes(a), odd_lanes(b))));
   return hn::OddEven(hn::BitCast(kI32, odd), hn::BitCast(kI32, even));
-}
-
-template <int kShift>
-HWY_INLINE VI32 multiply_round(VI32 a, VI32 b) {
-  const VU64 half = hn::Set(kU64, u64{1} << (kShift - 1));
-  return multiply_shift<kShift>(a, b, half, half);
-}
-
-// |round_shift(factor value, kShift)| for an unsigned factor. Ties of a negative value round towards zero.
-template <int kShift>
-HWY_INLINE VI32 multiply_round_magnitude(VI32 factor, VI32 value) {
-  const VU64 halves = hn::BitCast(kU64, hn::Set(kI32, 1 << (kShift - 1)) + hn::ShiftRight<31>(value));
-  return multiply_shift<kShift>(hn::Abs(value), factor, halves & hn::Set(kU64, 0xffffffff),
-                                hn::ShiftRight<32>(halves));
 }
 
 // floor(2^30 / m) for m from 1 to 32768: an estimate that falls short, and the quotient of its remainder.
@@ -34,43 +19,59 @@ HWY_INLINE VI32 fixed_reciprocal(VI32 m) {
   return estimate + truncate_to_i32((hn::ConvertTo(kF32, remainder) + hn::Set(kF32, 0.5F)) * inverse);
 }
 
-// restored_part() where the gradients are not aligned. Twice the reference already gives a ratio above 1, so
-// the distorted magnitude is capped there, which keeps the products in range.
-template <bool kFinest>
-HWY_INLINE VI32 restore(VI32 reference, VI32 distorted) {
-  const VI32 zero = hn::Zero(kI32);
-  const VI32 one = hn::Set(kI32, 1);
-  const VI32 magnitude = hn::Max(hn::Abs(reference), one);
+// restored_part() where the gradients are not aligned, in two steps: its chain is so long that a processor
+// overlaps only a few.
+struct Divisor {
+  VU32 reciprocal;  // of the magnitude's top 15 bits
+  VU32 excess;      // how many more it has
+};
+
+HWY_INLINE Divisor divisor_of(VI32 reference) {
+  const VI32 magnitude = hn::Max(hn::Abs(reference), hn::Set(kI32, 1));
+  // The top 16 bits convert exactly.
+  const VU32 exponent =
+      hn::ShiftRight<23>(hn::BitCast(kU32, hn::ConvertTo(kF32, hn::ShiftRight<15>(magnitude))));
+  const VU32 excess = hn::BitCast(kU32, hn::SaturatedSub(hn::BitCast(kU16, exponent), hn::Set(kU16, 126)));
+  const VU32 top = hn::ShiftRight<1>((hn::BitCast(kU32, magnitude + magnitude) >> excess) + hn::Set(kU32, 1));
+  return {hn::BitCast(kU32, fixed_reciprocal(hn::BitCast(kI32, top))), excess};
+}
+
+// Twice the reference already gives a ratio above 1, so the distorted magnitude is capped there, which keeps
+// the products in range.
+HWY_INLINE VI32 restore(VI32 reference, const Divisor& divisor, VI32 distorted) {
+  const VU32 magnitude = hn::BitCast(kU32, hn::Abs(reference));
   const VI32 sign = hn::ShiftRight<31>(reference);
-  const VU32 along = hn::BitCast(kU32, hn::Max((distorted ^ sign) - sign, zero));
-  const VU32 capped = hn::Min(along, hn::BitCast(kU32, magnitude + magnitude));
-  if constexpr (kFinest) {
-    const VU32 product = hn::BitCast(kU32, fixed_reciprocal(magnitude)) * capped;
-    const VU32 ratio = hn::Min(hn::ShiftRight<15>(product + hn::Set(kU32, 1 << 14)), hn::Set(kU32, 32768));
-    return hn::ShiftRight<15>(hn::BitCast(kI32, ratio) * reference + hn::Set(kI32, 1 << 14));
-  } else {
-    // The top 16 bits convert exactly, and their exponent is how many bits exceed 15.
-    const VI32 exponent =
-        hn::ShiftRight<23>(hn::BitCast(kI32, hn::ConvertTo(kF32, hn::ShiftRight<15>(magnitude))));
-    const VU32 excess = hn::BitCast(kU32, hn::Max(exponent - hn::Set(kI32, 126), zero));
-    const VU32 top =
-        hn::ShiftRight<1>((hn::BitCast(kU32, magnitude + magnitude) >> excess) + hn::Set(kU32, 1));
-    const VI32 scaled = hn::BitCast(kI32, capped << (hn::Set(kU32, 16) - excess));
-    const VI32 ratio =
-        hn::Min(multiply_round<31>(fixed_reciprocal(hn::BitCast(kI32, top)), scaled), hn::Set(kI32, 32768));
-    return (multiply_round_magnitude<15>(ratio, reference) ^ sign) - sign;
-  }
+  const VU32 along = hn::BitCast(kU32, hn::Max((distorted ^ sign) - sign, hn::Zero(kI32)));
+  const VU32 scaled = hn::Min(along, magnitude + magnitude) << (hn::Set(kU32, 16) - divisor.excess);
+  return multiply_round<15>(hn::Min(multiply_round<31>(divisor.reciprocal, scaled), hn::Set(kI32, 32768)),
+                            reference);
 }
 
-template <bool kFinest>
-HWY_NOINLINE void restore_row(const i32* reference, const i32* distorted, Interval columns, i32* restored) {
+static HWY_NOINLINE void restore_row(const i32* reference, const i32* distorted, Interval columns,
+                                     i32* restored) {
+  Divisor divisor = divisor_of(hn::Load(kI32, reference + columns.begin));
   for (int x = columns.begin; x < columns.end; x += kLanes32) {
-    hn::StoreU(restore<kFinest>(hn::LoadU(kI32, reference + x), hn::LoadU(kI32, distorted + x)), kI32,
-               restored + x);
+    const Divisor next = divisor_of(hn::Load(kI32, reference + x + kLanes32));
+    hn::Store(restore(hn::Load(kI32, reference + x), divisor, hn::Load(kI32, distorted + x)), kI32,
+              restored + x);
+    divisor = next;
   }
 }
 
-// Writes -1 where is_aligned(), and 0 elsewhere. Binary32 settles all but a few positions in 10,000.
+// -1 where is_aligned(), and 0 elsewhere.
+static HWY_NOINLINE VI32 align_exactly(VI32 reference0, VI32 reference1, VI32 distorted0, VI32 distorted1) {
+  i32 lanes[4][kLanes32];
+  hn::StoreU(reference0, kI32, lanes[0]);
+  hn::StoreU(reference1, kI32, lanes[1]);
+  hn::StoreU(distorted0, kI32, lanes[2]);
+  hn::StoreU(distorted1, kI32, lanes[3]);
+  i32 aligned[kLanes32];
+  for (int i = 0; i < kLanes32; ++i)
+    aligned[i] = is_aligned(lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]) ? -1 : 0;
+  return hn::LoadU(kI32, aligned);
+}
+
+// The same for a row. Binary32 settles all but a few positions in 10,000.
 static HWY_NOINLINE void align_row(const DetailRows reference, const DetailRows distorted, Interval columns,
                                    i32* aligned) {
   for (int x = columns.begin; x < columns.end; x += kLanes32) {
@@ -91,15 +92,19 @@ static HWY_NOINLINE void align_row(const DetailRows reference, const DetailRows 
   }
 }
 
-// Where aligned, multiplies by the gain limit, and stops at the distorted coefficient.
+// Where aligned, takes the product with the gain limit, and stops at the distorted coefficient.
+HWY_INLINE VI32 enhance(VI32 plain, VI32 amplified, VI32 distorted, VI32 aligned) {
+  const VI32 limit = hn::Abs(distorted);
+  return hn::IfVecThenElse(aligned, hn::Clamp(amplified, hn::Neg(limit), limit), plain);
+}
+
 static HWY_NOINLINE void enhance_row(const i32* restored, const i32* distorted, const i32* aligned,
                                      double gain_limit, Interval columns, i32* enhanced) {
   const auto apply = [&](auto amplify) HWY_ATTR {
     for (int x = columns.begin; x < columns.end; x += kLanes32) {
       const VI32 plain = hn::LoadU(kI32, restored + x);
-      const VI32 limit = hn::Abs(hn::LoadU(kI32, distorted + x));
-      const VI32 limited = hn::Clamp(amplify(plain), hn::Neg(limit), limit);
-      hn::StoreU(hn::IfVecThenElse(hn::LoadU(kI32, aligned + x), limited, plain), kI32, enhanced + x);
+      hn::StoreU(enhance(plain, amplify(plain), hn::LoadU(kI32, distorted + x), hn::LoadU(kI32, aligned + x)),
+                 kI32, enhanced + x);
     }
   };
   if (gain_limit != std::floor(gain_limit)) {

@@ -7,49 +7,56 @@ struct WeightedRow {
   i32* centre_extra;     // what the centre's share adds to that
 };
 
-// part(band, x) gives the coefficients.
-template <bool kFinest, class Part>
+// Above scale 0. part(band, x) gives the coefficients.
+template <class Part>
 HWY_INLINE void weigh_row(Part part, const std::array<u32, kBands> weights, const Axis axis,
                           const WeightedRow out) {
   for (int x = axis.detail.begin; x < axis.detail.end; x += kLanes32) {
-    // Above scale 0 each share is 1 less than its rounded product.
-    VI32 neighbour = hn::Set(kI32, kFinest ? 0 : -kBands);
-    VI32 centre = neighbour;
+    // The shares add up in the high words of the even and of the odd lanes' products. Each is 1 less than its
+    // rounded product.
+    const VU32 start = hn::BitCast(kU32, hn::Set(kI32, -kBands));
+    VU32 neighbours[]{start, start};
+    VU32 centres[]{start, start};
     HWY_UNROLL(3)
     for (int band = 0; band < kBands; ++band) {
-      const VI32 weight = hn::Set(kI32, static_cast<i32>(weights[band]));
-      if constexpr (kFinest) {
-        const VI32 weighted = part(band, x) * weight;
-        hn::StoreU(hn::Abs(weighted), kI32, out.magnitude[band] + x);
-        const VI32 rounded = band == kDiagonal ? hn::ShiftRight<17>(weighted + hn::Set(kI32, 65535))
-                                               : hn::ShiftRight<15>(weighted + hn::Set(kI32, 1 << 14));
-        static_assert(kFinestCentreShare == 2 * kFinestNeighbourShare);
-        const VI32 share = hn::Abs(rounded) * hn::Set(kI32, kFinestNeighbourShare);
-        neighbour = neighbour + hn::ShiftRight<12>(share + hn::Set(kI32, 1 << 11));
-        centre = centre + hn::ShiftRight<11>(share + hn::Set(kI32, 1 << 10));
-      } else {
-        const VI32 magnitude = multiply_round_magnitude<28>(weight, part(band, x));
-        hn::StoreU(magnitude, kI32, out.magnitude[band] + x);
-        neighbour = neighbour + multiply_round<32>(magnitude, hn::Set(kI32, kNeighbourShare));
-        centre = centre + multiply_round<32>(magnitude, hn::Set(kI32, kCentreShare));
-      }
+      const VI32 value = part(band, x);
+      const VU32 size = hn::BitCast(kU32, hn::Abs(value));
+      // Ties of a negative value round towards zero.
+      const VU64 halves = hn::BitCast(kU64, hn::Set(kI32, 1 << 27) + hn::ShiftRight<31>(value));
+      const auto weigh = [&](int lane, VU32 sizes, VU64 half) HWY_ATTR {
+        const VU32 magnitude =
+            hn::BitCast(kU32, hn::ShiftRight<28>(hn::MulEven(sizes, hn::Set(kU32, weights[band])) + half));
+        const auto share = [&](u32 factor) HWY_ATTR {
+          return hn::BitCast(kU32,
+                             hn::MulEven(magnitude, hn::Set(kU32, factor)) + hn::Set(kU64, u64{1} << 31));
+        };
+        neighbours[lane] = neighbours[lane] + share(kNeighbourShare);
+        centres[lane] = centres[lane] + share(kCentreShare);
+        return hn::BitCast(kI32, magnitude);
+      };
+      const VI32 even = weigh(0, size, halves & hn::Set(kU64, 0xffffffff));
+      const VI32 odd = weigh(1, odd_lanes(size), hn::ShiftRight<32>(halves));
+      hn::StoreU(hn::OddEven(hn::DupEven(odd), even), kI32, out.magnitude[band] + x);
     }
+    const auto joined = [](const VU32* sums) HWY_ATTR {
+      return hn::BitCast(kI32, high_words(hn::BitCast(kU64, sums[0]), hn::BitCast(kU64, sums[1])));
+    };
+    const VI32 neighbour = joined(neighbours);
     hn::StoreU(neighbour, kI32, out.neighbour_share + x);
-    hn::StoreU(centre - neighbour, kI32, out.centre_extra + x);
+    hn::StoreU(joined(centres) - neighbour, kI32, out.centre_extra + x);
   }
   mirror_ends(out.neighbour_share, axis.size);
 }
 
-template <bool kFinest>
-HWY_NOINLINE void weigh_parts(const DetailRows restored, const DetailRows distorted,
-                              const std::array<u32, kBands>& weights, const Axis& axis,
-                              const std::array<WeightedRow, 2>& out) {
+static HWY_NOINLINE void weigh_parts(const DetailRows restored, const DetailRows distorted,
+                                     const std::array<u32, kBands>& weights, const Axis& axis,
+                                     const std::array<WeightedRow, 2>& out) {
   const auto restored_at = [restored](int band, int x)
                                HWY_ATTR { return hn::LoadU(kI32, restored[band] + x); };
-  weigh_row<kFinest>(restored_at, weights, axis, out[0]);
-  weigh_row<kFinest>([=](int band, int x)
-                         HWY_ATTR { return hn::LoadU(kI32, distorted[band] + x) - restored_at(band, x); },
-                     weights, axis, out[1]);
+  weigh_row(restored_at, weights, axis, out[0]);
+  weigh_row([=](int band, int x)
+                HWY_ATTR { return hn::LoadU(kI32, distorted[band] + x) - restored_at(band, x); },
+            weights, axis, out[1]);
 }
 
 // Sums rounded products of each value with its square, as square_of() shortens it.
@@ -58,26 +65,26 @@ class CubeSum {
   HWY_INLINE explicit CubeSum(const SumRounding& rounding)
       : sum_(hn::Zero(kU64)),
         half_(hn::Set(kU64, (u64{1} << rounding.term_shift) >> 1)),
-        rounding_(rounding) {}
+        shift_(hn::Set(kU64, rounding.term_shift)),
+        row_shift_(rounding.row_shift) {}
 
   template <class Square>
   HWY_INLINE void add(VI32 values, Square square_of) {
     const auto add_even = [&](VU32 value) HWY_ATTR {
       const VU64 cube = hn::MulEven(hn::BitCast(kU32, square_of(hn::MulEven(value, value))), value);
-      sum_ = sum_ + hn::ShiftRightSame(cube + half_, rounding_.term_shift);
+      sum_ = sum_ + ((cube + half_) >> shift_);
     };
     add_even(hn::BitCast(kU32, values));
     add_even(odd_lanes(hn::BitCast(kU32, values)));
   }
 
-  [[nodiscard]] HWY_INLINE u64 rounded_row() const {
-    return round_shift(sum_of_lanes(sum_), rounding_.row_shift);
-  }
+  [[nodiscard]] HWY_INLINE u64 rounded_row() const { return round_shift(sum_of_lanes(sum_), row_shift_); }
 
  private:
   VU64 sum_;
   VU64 half_;
-  SumRounding rounding_;
+  VU64 shift_;
+  int row_shift_;
 };
 
 // Calls add(x, clip) for each vector of the columns; clip() zeroes the lanes beyond them.
@@ -94,7 +101,7 @@ HWY_NOINLINE u64 sum_reference_row(const i32* reference, const ScaleGeometry& ge
   CubeSum sum(geometry.reference_rounding);
   for_columns(geometry.x.summed, [&](int x, auto clip) HWY_ATTR {
     sum.add(clip(hn::Abs(hn::LoadU(kI32, reference + x))), [](VU64 square) HWY_ATTR {
-      return kScale == 0 ? square : hn::ShiftRight<reference_square_shift(kScale)>(square) + hn::Set(kU64, 1);
+      return hn::ShiftRight<reference_square_shift(kScale)>(square) + hn::Set(kU64, 1);
     });
   });
   return sum.rounded_row();

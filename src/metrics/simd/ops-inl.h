@@ -17,6 +17,7 @@ namespace acuity::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Whole vectors. Their width is known at compile time on every target that Acuity builds.
+using VI16 = hn::Vec<hn::ScalableTag<i16>>;
 using VU16 = hn::Vec<hn::ScalableTag<u16>>;
 using VI32 = hn::Vec<hn::ScalableTag<i32>>;
 using VU32 = hn::Vec<hn::ScalableTag<u32>>;
@@ -64,6 +65,15 @@ HWY_INLINE V in_register(V v) {
   asm volatile("" : "+v"(v.raw));
 #endif
   return v;
+}
+
+// a[2i] * b[2i] + a[2i + 1] * b[2i + 1] in lane i, for signed 16-bit values.
+template <class A, class B>
+HWY_INLINE VI32 multiply_add_pairs(A a, B b) {
+  VI32 other = hn::Zero(kI32);
+  const VI32 sum =
+      hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, a), hn::BitCast(kI16, b), other, other);
+  return hn::RearrangeToOddPlusEven(sum, other);
 }
 
 // Sums of products of signed 16-bit pairs, modulo 2^32.
@@ -128,6 +138,12 @@ HWY_INLINE VU16 high_halves(V first, V second) {
 #endif
 }
 
+// Bits 8 to 23.
+HWY_INLINE VU16 middle_halves(VI32 first, VI32 second) {
+  return hn::OddEven(hn::BitCast(kU16, hn::ShiftLeft<8>(second)),
+                     hn::BitCast(kU16, hn::ShiftRight<8>(first)));
+}
+
 // The same for 64-bit lanes: the high halves of the products of the even and of the odd lanes, back in order.
 HWY_INLINE VU32 high_words(VU64 even, VU64 odd) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
@@ -140,7 +156,7 @@ HWY_INLINE VU32 high_words(VU64 even, VU64 odd) {
 // Moves the odd 32-bit lanes to where hn::MulEven reads them.
 template <class V>
 HWY_INLINE V odd_lanes(V v) {
-  return hn::BitCast(hn::DFromV<V>(), hn::ShiftRight<32>(hn::BitCast(kU64, v)));
+  return hn::Shuffle2301(v);
 }
 
 // Conversions of values that fit, without the saturation that Highway adds on x86.
