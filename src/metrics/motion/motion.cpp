@@ -29,7 +29,7 @@ class MotionMeter final : public Meter {
 
   void measure(const FramePictures& frame, std::span<u64> sums) override {
     for (std::size_t i = 0; i < distances_.size(); ++i) {
-      sums[i] = difference_(frame.reference[distances_[i]][0], frame.reference[0][0], bits_, row_);
+      sums[i] = difference_(frame.reference[distances_[i]][0], frame.reference[0][0], bits_, memory_);
     }
   }
 
@@ -37,7 +37,7 @@ class MotionMeter final : public Meter {
   BlurredDifference difference_;
   std::vector<int> distances_;
   int bits_;
-  std::vector<i32> row_;
+  AlignedArray<std::byte> memory_;
 };
 
 class Motion final : public Metric {

@@ -17,8 +17,9 @@ i64 blur(int centre, int size, Function value_at) {
 }  // namespace
 
 // The sign of the difference and the order of the passes matter, since both passes round ties upwards.
-u64 reference_blurred_difference(const Plane& earlier, const Plane& later, int bits, std::vector<i32>& row) {
-  row.resize(later.width);
+u64 reference_blurred_difference(const Plane& earlier, const Plane& later, int bits,
+                                 AlignedArray<std::byte>& /*memory*/) {
+  std::vector<i32> row(later.width);
   u64 sum = 0;
   for (int y = 0; y < later.height; ++y) {
     for (int x = 0; x < later.width; ++x) {

@@ -23,45 +23,95 @@ HWY_INLINE VI32 blur_wide(VI32 centre, VI32 inner_sum, VI32 outer_sum) {
   return hn::ShiftRight<15>(half + hn::Set(kI32, 1 << 14));
 }
 
-template <class Sample>
-struct Rows {
-  const Sample* earlier[kRows];
-  const Sample* later[kRows];
-};
+// Where the differences lie in 16 bits, and the sum of any two as well.
+constexpr int kMostNarrowBits = 14;
 
-// Up to 14 bits, where the sum of two differences fits 16.
+// The rows of differences around one row.
+using Differences = std::array<const i16*, kRows>;
+
+// Returns whether each is below half the range, so that their blur fits 16 bits.
 template <class Sample>
-HWY_INLINE void blur_columns_narrow(const Rows<Sample> rows, int width, int bits, i32* even, i32* odd) {
-  const std::ptrdiff_t stride = (rows.later[1] - rows.later[0]) * std::ptrdiff_t{sizeof(Sample)};
+HWY_INLINE bool subtract_row(const Plane& earlier, const Plane& later, int y, int bits, i16* to) {
+  const Sample* const first = earlier.row<Sample>(y);
+  const Sample* const second = later.row<Sample>(y);
+  const auto difference = [&](int x) HWY_ATTR {
+    prefetch_ahead(first + x, 2 * earlier.stride);
+    prefetch_ahead(second + x, 2 * later.stride);
+    return hn::BitCast(kI16, load_samples(first + x) - load_samples(second + x));
+  };
+  VI16 sizes = hn::Zero(kI16);
+  const auto keep = [&](int x, VI16 values) HWY_ATTR {
+    hn::Store(values, kI16, to + x);
+    sizes = sizes | hn::Abs(values);
+  };
+  const int width = later.width;
+  int x = 0;
+  for (; x + kLanes16 < width; x += kLanes16) keep(x, difference(x));
+  keep(x, hn::IfThenElseZero(hn::FirstN(kI16, width - x), difference(x)));
+  return hn::AllTrue(kI16, hn::ShiftRightSame(sizes, bits - 1) == hn::Zero(kI16));
+}
+
+// Calls take(x, even, odd) with the sums of each vector of columns, which have `bits` too many fraction bits.
+template <class Take>
+HWY_INLINE void blur_columns(const Differences rows, int width, int bits, Take take) {
   for (int x = 0; x < width; x += kLanes16) {
-    const auto difference = [&](int k) HWY_ATTR {
-      return load_samples(rows.earlier[k] + x) - load_samples(rows.later[k] + x);
-    };
-    prefetch_ahead(rows.earlier[kRows - 1] + x, 2 * stride);
-    prefetch_ahead(rows.later[kRows - 1] + x, 2 * stride);
-    const VU16 centre = difference(2);
-    const VU16 inner = difference(1) + difference(3);
-    const VU16 outer = difference(0) + difference(4);
+    const auto load = [&](int k) HWY_ATTR { return hn::Load(kI16, rows[k] + x); };
+    const VI16 centre = load(2);
+    const VI16 inner = load(1) + load(3);
+    const VI16 outer = load(0) + load(4);
     const auto blur = [&](int tap_shift) HWY_ATTR {
       PairSum sum(hn::Set(kI32, 1 << (bits - 1)));
       sum.add(centre, hn::Set(kI32, kCentreTap << tap_shift));
       sum.add(inner, hn::Set(kI32, kInnerTap << tap_shift));
       sum.add(outer, hn::Set(kI32, kOuterTap << tap_shift));
-      return sizeof(Sample) == 1 ? hn::ShiftRight<8>(sum.total()) : hn::ShiftRightSame(sum.total(), bits);
+      return sum.total();
     };
-    hn::StoreU(blur(0), kI32, even + x / 2);
-    hn::StoreU(blur(16), kI32, odd + x / 2);
+    take(x, blur(0), blur(16));
   }
 }
 
-HWY_INLINE void blur_columns_wide(const Rows<u16> rows, int width, int bits, i32* even, i32* odd) {
-  for (int x = 0; x < width; x += kLanes16) {
+// Both passes for small differences, all in 16 bits.
+HWY_INLINE VU32 sum_small_row(const Differences& rows, int width, int bits, u16* blurred) {
+  const VU32 scale = hn::Set(kU32, 16 - bits);
+  blur_columns(rows, width, bits, [&](int x, VI32 even, VI32 odd) HWY_ATTR {
+    hn::Store(high_halves(hn::BitCast(kU32, even) << scale, hn::BitCast(kU32, odd) << scale), kU16,
+              blurred + x);
+  });
+  reflect_ends(blurred, width, kRadius);
+  const auto magnitudes = [blurred](int x) HWY_ATTR {
+    constexpr int kTaps[]{0, kOuterTap, kInnerTap, kCentreTap, kInnerTap, kOuterTap, 0};
+    PairSum even(hn::Set(kI32, 1 << 15));
+    PairSum odd = even;
+    for (int k = 0; k < kRows; k += 2) {
+      const VU16 pairs = in_register(hn::LoadU(kU16, blurred + x + k - kRadius));
+      even.add(pairs, hn::Set(kI32, pack_pair(kTaps[k + 1], kTaps[k + 2])));
+      odd.add(pairs, hn::Set(kI32, pack_pair(kTaps[k], kTaps[k + 1])));
+    }
+    return hn::Abs(hn::BitCast(kI16, high_halves(even.total(), odd.total())));
+  };
+  const VI16 one = hn::Set(kI16, 1);
+  VI32 sum = hn::Zero(kI32);
+  int x = 0;
+  for (; x + kLanes16 < width; x += kLanes16) sum = sum + multiply_add_pairs(magnitudes(x), one);
+  return hn::BitCast(
+      kU32, sum + multiply_add_pairs(magnitudes(x), hn::IfThenElseZero(hn::FirstN(kI16, width - x), one)));
+}
+
+HWY_INLINE void blur_deep_columns(const Plane& earlier, const Plane& later, int y, int bits, i32* even,
+                                  i32* odd) {
+  const u16* rows[kRows][2];
+  for (int k = 0; k < kRows; ++k) {
+    const int at = reflect(y + k - kRadius, later.height);
+    rows[k][0] = earlier.row<u16>(at);
+    rows[k][1] = later.row<u16>(at);
+  }
+  for (int x = 0, width = later.width; x < width; x += kLanes16) {
     const auto blur = [&](int half) HWY_ATTR {
       const auto load = [&](const u16* row) HWY_ATTR {
         const VU32 pairs = hn::BitCast(kU32, hn::ShiftLeftSame(load_samples(row + x), 16 - bits));
         return hn::BitCast(kI32, hn::ShiftRightSame(pairs, 16 * half) & hn::Set(kU32, 0xffff));
       };
-      const auto difference = [&](int k) HWY_ATTR { return load(rows.earlier[k]) - load(rows.later[k]); };
+      const auto difference = [&](int k) HWY_ATTR { return load(rows[k][0]) - load(rows[k][1]); };
       return blur_wide(difference(2), difference(1) + difference(3), difference(0) + difference(4));
     };
     hn::StoreU(blur(0), kI32, even + x / 2);
@@ -84,25 +134,40 @@ HWY_INLINE VU32 sum_blurred_row(const i32* centre, const i32* before, int count)
 }
 
 template <class Sample>
-u64 sum_plane(const Plane& earlier, const Plane& later, int bits, std::vector<i32>& row) {
+u64 sum_plane(const Plane& earlier, const Plane& later, int bits, AlignedArray<std::byte>& memory) {
   const int width = later.width;
-  const int half_size = round_up(width, kLanes16) / 2 + 3 * kLanes32;
-  row.resize(2 * static_cast<std::size_t>(half_size));
-  i32* const even = row.data() + kLanes32;
-  i32* const odd = even + half_size;
-  const auto column = [&](int x) -> i32& { return even[(x & 1) * half_size + (x >> 1)]; };
+  const int height = later.height;
+  // Rows with a vector of margin on both sides: the differences, their blur, its even and odd columns, and
+  // slack.
+  const std::size_t row_bytes = (round_up(width, kLanes16) + 2 * kLanes16) * sizeof(i16);
+  if (memory.size() < (kRows + 4) * row_bytes) memory = AlignedArray<std::byte>((kRows + 4) * row_bytes);
+  const auto row = [&](int index) { return memory.data() + index * row_bytes + kLanes16 * sizeof(i16); };
+  const auto differences_of = [&](int y) { return reinterpret_cast<i16*>(row(y % kRows)); };
+  i32* const even = reinterpret_cast<i32*>(row(kRows + 1));
+  i32* const odd = reinterpret_cast<i32*>(row(kRows + 2));
+  const auto column = [&](int x) -> i32& { return (x % 2 == 0 ? even : odd)[x >> 1]; };
 
   VU64 sum = hn::Zero(kU64);
-  for (int y = 0; y < later.height; ++y) {
-    Rows<Sample> rows;
-    for (int k = 0; k < kRows; ++k) {
-      rows.earlier[k] = earlier.row<Sample>(reflect(y + k - kRadius, later.height));
-      rows.later[k] = later.row<Sample>(reflect(y + k - kRadius, later.height));
-    }
-    if (bits <= 14) {
-      blur_columns_narrow(rows, width, bits, even, odd);
+  int subtracted = 0;
+  int small_from = 0;  // no large difference reaches the rows from here on
+  for (int y = 0; y < height; ++y) {
+    if (bits <= kMostNarrowBits) {
+      for (; subtracted < std::min(y + kRadius + 1, height); ++subtracted) {
+        if (!subtract_row<Sample>(earlier, later, subtracted, bits, differences_of(subtracted)))
+          small_from = subtracted + kRadius + 1;
+      }
+      Differences rows;
+      for (int k = 0; k < kRows; ++k) rows[k] = differences_of(reflect(y + k - kRadius, height));
+      if (y >= small_from) {
+        sum = add_widened(sum, sum_small_row(rows, width, bits, reinterpret_cast<u16*>(row(kRows))));
+        continue;
+      }
+      blur_columns(rows, width, bits, [&](int x, VI32 even_sums, VI32 odd_sums) HWY_ATTR {
+        hn::Store(hn::ShiftRightSame(even_sums, bits), kI32, even + x / 2);
+        hn::Store(hn::ShiftRightSame(odd_sums, bits), kI32, odd + x / 2);
+      });
     } else if constexpr (sizeof(Sample) == 2) {
-      blur_columns_wide(rows, width, bits, even, odd);
+      blur_deep_columns(earlier, later, y, bits, even, odd);
     }
     for (const int x : {-2, -1, width, width + 1}) column(x) = column(reflect(x, width));
     sum = add_widened(
@@ -111,8 +176,9 @@ u64 sum_plane(const Plane& earlier, const Plane& later, int bits, std::vector<i3
   return sum_of_lanes(sum);
 }
 
-u64 blurred_difference(const Plane& earlier, const Plane& later, int bits, std::vector<i32>& row) {
-  return bits > 8 ? sum_plane<u16>(earlier, later, bits, row) : sum_plane<u8>(earlier, later, bits, row);
+u64 blurred_difference(const Plane& earlier, const Plane& later, int bits, AlignedArray<std::byte>& memory) {
+  return bits > 8 ? sum_plane<u16>(earlier, later, bits, memory)
+                  : sum_plane<u8>(earlier, later, bits, memory);
 }
 
 }  // namespace acuity::motion::HWY_NAMESPACE
