@@ -58,8 +58,9 @@ class StripConverter final : public PictureConverter {
     std::copy_n(all, count, to);
   }
 
+  // Does the first part of a step, the second of the step before, and the third of the one before that.
   // `remaining` counts the picture's columns from x.
-  static HWY_INLINE void begin_step(const Step& step, int x, int remaining, Block& block) {
+  static HWY_INLINE void advance(const Step& step, int x, int remaining, Block& block, EndedRow* ended) {
     Columns chromas[2][2];  // by row and plane
     ACUITY_HDR_UNROLL for (int plane = 0; plane < 2; ++plane) {
       const VF32 own = load_real(step.from[2 + plane] + x);
@@ -71,26 +72,19 @@ class StripConverter final : public PictureConverter {
       chromas[1][plane] = lower_chroma(block.above[plane], below, step.at_edge);
       block.above[plane] = below;
     }
-    ACUITY_HDR_UNROLL for (int row = 0; row < 2; ++row) {
-      const VU32 pairs = hn::BitCast(kU32, hn::LoadU(kU16, step.from[row] + 2 * x));
-      const auto luma = [&step](VU32 codes) HWY_ATTR {
-        return recode(true, as_real(hn::ConvertTo(kF32, hn::BitCast(kI32, codes))), step.luma_in);
-      };
-      const auto& [blue, red] = chromas[row];
-      block.lights[2 * row] =
-          light_entries({luma(hn::And(pairs, hn::Set(kU32, 0xffff))), blue.left, red.left}, step.map);
-      block.lights[2 * row + 1] =
-          light_entries({luma(hn::ShiftRight<16>(pairs)), blue.right, red.right}, step.map);
-    }
-  }
-
-  // Does the second part of the step before, and the third of the one before that.
-  static HWY_INLINE void end_step(const Step& step, int x, int remaining, Block& block, EndedRow* ended) {
+    // Arithmetic that needs no table stands between the look-ups, where it fills their time.
     Triple pixels[4];
     ACUITY_HDR_UNROLL for (int i = 0; i < 4; ++i) {
-      pixels[i] = ictcp_of(look_up_all(step.tables, kPqTable, block.cones[i]));
-      block.cones[i] = cone_entries(
-          on_display(look_up_all(step.tables, kLightTable, block.lights[i]), step.map, step.tables));
+      const Triple light = look_up_all(step.tables, kLightTable, block.lights[i]);
+      const VU32 pairs = hn::BitCast(kU32, hn::LoadU(kU16, step.from[i / 2] + 2 * x));
+      const VU32 codes = i % 2 == 0 ? hn::And(pairs, hn::Set(kU32, 0xffff)) : hn::ShiftRight<16>(pairs);
+      const Real luma = recode(true, as_real(hn::ConvertTo(kF32, hn::BitCast(kI32, codes))), step.luma_in);
+      const auto& [blue, red] = chromas[i / 2];
+      const auto side = i % 2 == 0 ? &Columns::left : &Columns::right;
+      block.lights[i] = light_entries({luma, blue.*side, red.*side}, step.map);
+      const Triple cones = look_up_all(step.tables, kPqTable, block.cones[i]);
+      block.cones[i] = cone_entries(on_display(light, step.map, step.tables));
+      pixels[i] = ictcp_of(cones);
     }
     // I is never negative.
     const auto word = [](const Triple& pixel) HWY_ATTR {
@@ -157,8 +151,7 @@ class StripConverter final : public PictureConverter {
           prefetch_ahead(step.to[i] + 2 * x, ahead);
           prefetch_ahead(chromas[i] + x, chroma_ahead);
         }
-        end_step(step, x, remaining - x, blocks[x / kLanes32], ended);
-        begin_step(step, x, remaining - x, blocks[x / kLanes32]);
+        advance(step, x, remaining - x, blocks[x / kLanes32], ended);
       }
       for (int plane = 0; plane < 2 && ended_row >= 0; ++plane)
         narrow_row(ended[plane], width, left == 0, neighbours_[ended_row][plane], chromas[plane]);
