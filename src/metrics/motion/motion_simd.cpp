@@ -23,32 +23,32 @@ HWY_INLINE VI32 blur_wide(VI32 centre, VI32 inner_sum, VI32 outer_sum) {
   return hn::ShiftRight<15>(half + hn::Set(kI32, 1 << 14));
 }
 
-// Where the differences lie in 16 bits, and the sum of any two as well.
+// Up to this depth, the sum of any two differences fits 16 bits.
 constexpr int kMostNarrowBits = 14;
 
 // The rows of differences around one row.
 using Differences = std::array<const i16*, kRows>;
 
-// Returns whether each is below half the range, so that their blur fits 16 bits.
+// Returns whether all are small: their blur fits 16 bits, and so does the sum of any two.
 template <class Sample>
 HWY_INLINE bool subtract_row(const Plane& earlier, const Plane& later, int y, int bits, i16* to) {
   const Sample* const first = earlier.row<Sample>(y);
   const Sample* const second = later.row<Sample>(y);
-  const auto difference = [&](int x) HWY_ATTR {
-    prefetch_ahead(first + x, 2 * earlier.stride);
-    prefetch_ahead(second + x, 2 * later.stride);
-    return hn::BitCast(kI16, load_samples(first + x) - load_samples(second + x));
-  };
-  VI16 sizes = hn::Zero(kI16);
-  const auto keep = [&](int x, VI16 values) HWY_ATTR {
-    hn::Store(values, kI16, to + x);
-    sizes = sizes | hn::Abs(values);
+  const std::ptrdiff_t ahead = 2 * later.stride;
+  const auto subtract = [&](int x) HWY_ATTR {
+    prefetch_ahead(first + x, ahead);
+    prefetch_ahead(second + x, ahead);
+    const VU16 a = load_samples(first + x);
+    const VU16 b = load_samples(second + x);
+    hn::Store(hn::BitCast(kI16, a - b), kI16, to + x);
+    return hn::SaturatedSub(a, b) | hn::SaturatedSub(b, a);
   };
   const int width = later.width;
+  VU16 sizes = hn::Zero(kU16);
   int x = 0;
-  for (; x + kLanes16 < width; x += kLanes16) keep(x, difference(x));
-  keep(x, hn::IfThenElseZero(hn::FirstN(kI16, width - x), difference(x)));
-  return hn::AllTrue(kI16, hn::ShiftRightSame(sizes, bits - 1) == hn::Zero(kI16));
+  for (; x + kLanes16 < width; x += kLanes16) sizes = sizes | subtract(x);
+  sizes = sizes | hn::IfThenElseZero(hn::FirstN(kU16, width - x), subtract(x));
+  return hn::AllTrue(kU16, hn::ShiftRightSame(sizes, std::min(bits - 1, kMostNarrowBits)) == hn::Zero(kU16));
 }
 
 // Calls take(x, even, odd) with the sums of each vector of columns, which have `bits` too many fraction bits.
@@ -151,17 +151,17 @@ u64 sum_plane(const Plane& earlier, const Plane& later, int bits, AlignedArray<s
   int subtracted = 0;
   int small_from = 0;  // no large difference reaches the rows from here on
   for (int y = 0; y < height; ++y) {
+    for (; subtracted < std::min(y + kRadius + 1, height); ++subtracted) {
+      if (!subtract_row<Sample>(earlier, later, subtracted, bits, differences_of(subtracted)))
+        small_from = subtracted + kRadius + 1;
+    }
+    Differences rows;
+    for (int k = 0; k < kRows; ++k) rows[k] = differences_of(reflect(y + k - kRadius, height));
+    if (y >= small_from) {
+      sum = add_widened(sum, sum_small_row(rows, width, bits, reinterpret_cast<u16*>(row(kRows))));
+      continue;
+    }
     if (bits <= kMostNarrowBits) {
-      for (; subtracted < std::min(y + kRadius + 1, height); ++subtracted) {
-        if (!subtract_row<Sample>(earlier, later, subtracted, bits, differences_of(subtracted)))
-          small_from = subtracted + kRadius + 1;
-      }
-      Differences rows;
-      for (int k = 0; k < kRows; ++k) rows[k] = differences_of(reflect(y + k - kRadius, height));
-      if (y >= small_from) {
-        sum = add_widened(sum, sum_small_row(rows, width, bits, reinterpret_cast<u16*>(row(kRows))));
-        continue;
-      }
       blur_columns(rows, width, bits, [&](int x, VI32 even_sums, VI32 odd_sums) HWY_ATTR {
         hn::Store(hn::ShiftRightSame(even_sums, bits), kI32, even + x / 2);
         hn::Store(hn::ShiftRightSame(odd_sums, bits), kI32, odd + x / 2);
