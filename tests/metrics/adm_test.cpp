@@ -47,6 +47,18 @@ TEST_P(Adm, EqualsTheReferenceWithAnyOptions) {
   }
 }
 
+// Vector code restores the finest scale without a division, unless a coefficient is very large.
+TEST_P(Adm, EqualsTheReferenceWhereNearlyAllOfFullContrastIsKept) {
+  Clip clip = make_clip({140, 60, 16}, Pattern::binary_noise, 1);
+  std::mt19937 random(5);
+  for (int i = 0; i < 140 * 60; ++i) {
+    const int loss = static_cast<int>(random() % 4000);
+    clip.distorted[0].set(0, i % 140, i / 140,
+                          clip.reference[0].get(0, i % 140, i / 140) > 0 ? 65535 - loss : loss);
+  }
+  expect_reference_result(clip, {adm_with_limit("100"), adm_with_limit("1")});
+}
+
 struct AdmArithmetic : HostKernel {
   static constexpr u32 kCosineSquared = adm::kCosineSquared;
 #include "metrics/adm/alignment.k"

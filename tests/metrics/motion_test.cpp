@@ -19,6 +19,24 @@ TEST_P(Motion, EqualsTheReference) {
   }
 }
 
+// Vector code takes a shorter way through the rows whose differences are all small.
+TEST_P(Motion, EqualsTheReferenceAroundTheLargestSmallDifference) {
+  for (const int bits : {8, 10, 14, 15, 16}) {
+    const int limit = 1 << std::min(bits - 1, 14);
+    for (const int difference : {limit - 1, limit, 2 * limit - 1}) {
+      Clip clip = make_clip({70, 24, bits}, Pattern::identical, 3);
+      for (int frame = 0; frame < 3; ++frame) {
+        for (int i = 0; i < 70 * 24; ++i) {
+          const int row = i / 70;
+          const bool differs = frame == 1 && (row == 0 || (row >= 9 && row < 16) || i == 70 * 24 - 1);
+          clip.reference[frame].set(0, i % 70, row, differs ? difference : 0);
+        }
+      }
+      expect_reference_result(clip, kBothWindows);
+    }
+  }
+}
+
 // The blur leaves a flat difference as it is.
 Clip flat_clip(const std::vector<int>& levels) {
   Clip clip = make_clip({4, 4, 8}, Pattern::identical, static_cast<int>(levels.size()));
