@@ -44,7 +44,9 @@ std::string merge_summary(const Request& request, std::span<const RunResult> res
     std::vector<Aggregate> values;
     for (const std::size_t column : headline_columns(result.scores, model_names(result))) {
       const ScoreTable::Metric& metric = result.scores.metrics()[column];
-      if (metric.pool.count() > 0) values.push_back({metric.name, metric.pool.result().mean});
+      const bool has_aggregate = std::ranges::count(result.aggregates, metric.name, &Aggregate::name) > 0;
+      if (metric.pool.count() > 0 && !has_aggregate)
+        values.push_back({metric.name, metric.pool.result().mean});
     }
     values.insert(values.end(), result.aggregates.begin(), result.aggregates.end());
     if (results.size() > 1) text += fmt::format("{}{}\n", i > 0 ? "\n" : "", printable(names[i]));
@@ -104,7 +106,7 @@ void point_to_videos(const Draft& draft, std::span<ReportEntry> entries) {
 Ending run_merge_command(Draft& draft, Console& console) {
   const Request& request = draft.request;
   if (draft.time_range)
-    throw Error(ErrorKind::usage, "pieces are merged by frames, so give --frames as numbers");
+    throw Error(ErrorKind::usage, "logs are merged by frames, so give --frames as numbers");
   settle_outputs(draft);
   const std::vector<std::vector<RunResult>> logs = read_logs(draft.files);
 

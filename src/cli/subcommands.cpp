@@ -54,11 +54,11 @@ std::span<const Subcommand> subcommands() {
       {"merge",
        kMerge,
        run_merge_command,
-       {"[options] PIECE..."},
+       {"[options] LOG..."},
        "join the logs of ranges of frames",
-       "Joins the logs of runs with --frames into the log of one run. The pieces may come in any order and "
+       "Joins the logs of runs with --frames into the log of one run. They may come in any order and "
        "format. Gaps, overlaps that disagree and mixed settings are refused.",
-       {{"frames", "what the pieces must cover, if not the whole clip"},
+       {{"frames", "what the logs must cover, if not the whole clip"},
         {"jsonl", "write the run as JSON Lines"}},
        {"first.json second.json -o whole.json"}},
       {"report",

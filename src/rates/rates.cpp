@@ -44,10 +44,9 @@ std::vector<RateScore> named_scores(std::span<const RateInput> inputs,
 // A mean needs no rows.
 double score_of(const RunResult& result, const std::string& name) {
   if (!is_whole(result)) return NAN;
-  const auto metric = std::ranges::find(result.scores.metrics(), name, &ScoreTable::Metric::name);
-  if (metric == result.scores.metrics().end())
-    return value_of(find_subject(name, result), result, frame_rate_of(result, {}));
-  return metric->pool.count() > 0 ? metric->pool.result().mean : NAN;
+  if (std::ranges::count(result.scores.metrics(), name, &ScoreTable::Metric::name) > 0)
+    return clip_value(result, name);
+  return value_of(find_subject(name, result), result, frame_rate_of(result, {}));
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <map>
 
+#include "results/subjects.h"
+
 namespace acuity::report {
 
 std::vector<std::string> set_names(std::span<const ReportEntry* const> entries) {
@@ -36,10 +38,7 @@ Json hull_data(std::span<const ReportEntry* const> entries, const RateScore& met
   RateComparison rates{.scores = {metric}};
   for (const ReportEntry* entry : entries) {
     RatedEncode encode = compare_rates(rate_inputs({entry, 1})).encodes.front();
-    const std::vector<ScoreTable::Metric>& metrics = entry->result->scores.metrics();
-    const auto own = std::ranges::find(metrics, metric.name, &ScoreTable::Metric::name);
-    const bool rated = !entry->result->failure && own != metrics.end() && own->pool.count() > 0;
-    encode.scores = {rated ? own->pool.result().mean : NAN};
+    encode.scores = {entry->result->failure ? NAN : clip_value(*entry->result, metric.name)};
     if (std::ranges::count(rates.sets, encode.set) == 0) rates.sets.push_back(encode.set);
     rates.encodes.push_back(std::move(encode));
   }

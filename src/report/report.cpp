@@ -102,6 +102,7 @@ Json encode_data(const ReportEntry& entry, const std::string& name, std::span<co
     if (!column) continue;
     series.push_back(
         series_data(table, *column, metric.better, frame_rate, options.statistics, detail.stride));
+    series.back()["clipValue"] = clip_value(result, metric.name);
     series.back()["limits"] = limits_of(result, *column);
     if (!picture_metric.empty() || metric.better == Better::neither || detail.pictures == 0) continue;
     pictures = take_pictures(

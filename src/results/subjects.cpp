@@ -35,7 +35,7 @@ std::optional<Subject> subject_named(std::string_view text, const RunResult& res
                    better_way(names[column], model_names(result))};
   };
   if (const auto name = std::ranges::find(names, text); name != names.end())
-    return subject(name - names.begin(), "mean");
+    return subject(name - names.begin(), "");
   std::optional<std::string_view> wrong_pooling;
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (!text.starts_with(names[column] + '.')) continue;
@@ -87,15 +87,21 @@ Subject find_subject(std::string_view text, const RunResult& result, Better pref
   throw Error(ErrorKind::usage, fmt::format("there is no score '{}'; {}", word, spelling_hint(word, names)));
 }
 
+double clip_value(const RunResult& result, std::string_view name) {
+  const auto aggregate = std::ranges::find(result.aggregates, name, &Aggregate::name);
+  if (aggregate != result.aggregates.end()) return aggregate->value;
+  const auto metric = std::ranges::find(result.scores.metrics(), name, &ScoreTable::Metric::name);
+  return metric != result.scores.metrics().end() && metric->pool.count() > 0 ? metric->pool.result().mean
+                                                                             : NAN;
+}
+
 double value_of(const Subject& subject, const RunResult& result, double frame_rate) {
-  if (!subject.column) {
-    const auto aggregate = std::ranges::find(result.aggregates, subject.name, &Aggregate::name);
-    return aggregate != result.aggregates.end() ? aggregate->value : NAN;
-  }
+  if (!subject.column) return clip_value(result, subject.name);
   const ScoreTable& table = result.scores;
   const std::vector<double> scores = table.column(*subject.column);
   if (scores.empty() || std::ranges::any_of(scores, [](double score) { return std::isnan(score); }))
     return NAN;
+  if (subject.pooling.empty()) return clip_value(result, subject.name);
   if (const auto percent = percent_of(subject.pooling)) return Distribution(scores).percentile(*percent);
   if (subject.pooling == "stretch") {
     const auto worst = find_worst(table, *subject.column, {subject.better, 1, stretch_frames(frame_rate)});

@@ -12,7 +12,7 @@ namespace acuity {
 struct Subject {
   std::string name;                   // with the score's name as in logs
   std::optional<std::size_t> column;  // none for an aggregate
-  std::string pooling;
+  std::string pooling;                // empty for clip_value()
   Better better = Better::neither;
 };
 
@@ -20,6 +20,10 @@ struct Subject {
 // needs its names, and no scores yet. Throws ErrorKind::usage, with what would be right.
 [[nodiscard]] Subject find_subject(std::string_view text, const RunResult& result,
                                    Better preferred = Better::neither);
+
+// What stands for the whole clip under a name: the aggregate, or else the column's mean, or else NaN. One
+// frame without error makes XPSNR's mean infinite, and leaves its aggregate as it should be.
+[[nodiscard]] double clip_value(const RunResult& result, std::string_view name);
 
 // NaN if any frame's score is. The table must have kept the column. `frame_rate` is 0 if it is not known.
 [[nodiscard]] double value_of(const Subject& subject, const RunResult& result, double frame_rate);

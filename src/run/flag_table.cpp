@@ -380,7 +380,8 @@ std::vector<Flag> search() {
        [](Draft& d, Value v) { d.search.crf_option = v.text; }},
       {"ffmpeg", 0, file(), kUse, "the program, if not the ffmpeg on the PATH",
        [](Draft& d, Value v) { d.search.ffmpeg = v.text; }},
-      {"cache", 0, file(), kUse, "the folder for probes (~/.cache/acuity/search), or off",
+      {"cache", 0, FlagType{Kind::file, "FOLDER"}, kUse,
+       "the folder for probes (~/.cache/acuity/search), or off",
        [](Draft& d, Value v) { d.search.cache = v.text; }},
   };
 }

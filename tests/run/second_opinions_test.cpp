@@ -2,6 +2,7 @@
 // `ssimulacra2` and `butteraugli_main`, and FFmpeg 9.0.2's filter `xpsnr`, print for the same pictures.
 #include "input/test_clip.h"
 #include "logs/saved_log.h"
+#include "rates/rates.h"
 #include "support/footage.h"
 
 namespace acuity::test {
@@ -115,6 +116,27 @@ TEST_F(SecondOpinions, AProfileOtherThanSrgbIsRefusedUnlessOverruled) {
               testing::Optional(testing::HasSubstr("profile other than sRGB")));
   request.pairing.encode.colour.primaries = Primaries::bt709;
   EXPECT_EQ(first_scores("tagged.jpg", "a.png"), plain);
+}
+
+TEST_F(SecondOpinions, XpsnrOfAClipIsItsAggregateEverywhere) {
+  // The first frames are equal, which makes the mean of all infinite.
+  const std::string clean = TestClip{{64, 48}, 4, 0}.y4m("F25:1 C420");
+  const std::string noisy = TestClip{{64, 48}, 4, 9}.y4m("F25:1 C420");
+  const std::size_t second_frame = clean.find("FRAME") + 6 + 64 * 48 * 3 / 2;
+  folder.write("a.y4m", clean);
+  folder.write("b.y4m", clean.substr(0, second_frame) + noisy.substr(second_frame));
+  const auto run = [this](const std::string& flags) {
+    return shell("acuity a.y4m b.y4m -n --as_is --feature xpsnr --precision 17 " + flags);
+  };
+  const double printed = std::stod(run("--print xpsnr -o log.json").out);
+  const RunResult result = read_log(folder.path("log.json")).at(0);
+  ASSERT_EQ(result.aggregates.at(0).name, "xpsnr_y");
+  ASSERT_LT(result.aggregates[0].value, 90);
+  EXPECT_EQ(printed, result.aggregates[0].value);
+  EXPECT_EQ(run(fmt::format("--fail_below xpsnr_y={}", printed + 0.01)).code, 3);
+  EXPECT_EQ(run(fmt::format("--fail_below xpsnr_y={}", printed - 0.01)).code, 0);
+  EXPECT_EQ(compare_rates(std::array{RateInput{.result = &result}}).encodes.at(0).scores.at(0), printed);
+  EXPECT_EQ(shell("acuity merge log.json | grep -c ^xpsnr_y:").out, "1\n");
 }
 
 TEST_F(SecondOpinions, XpsnrHasFfmpegsScoresAtAnOddSize) {

@@ -32,13 +32,13 @@ function outcomeGroup(heading, lines, most = kFindingsShown) {
 }
 
 function outcomeCard({name, encode, verdict, checks, findings, coverage}) {
-  const mean = encode && seriesOf(encode)?.mean;
+  const value = encode && seriesOf(encode)?.clipValue;
   const head = element(
       'div', {className: 'outcome-head'},
       ...verdict ? [element('span', {className: 'verdict'}, verdict === 'pass' ? 'Pass' : 'Fail')] : [],
       element('h2', {}, nameOf(encode ?? {name})),
       element('span', {className: 'coverage muted'}, coverage),
-      element('span', {className: 'score'}, element('bdi', {className: 'muted'}, chosen.metric.name), ' ', element('b', {}, scoreText(mean))));
+      element('span', {className: 'score'}, element('bdi', {className: 'muted'}, chosen.metric.name), ' ', element('b', {}, scoreText(value))));
   const lines = (harmless) => findings.filter(({kind}) => (kind === 'corrected') === harmless)
                                   .map((finding) => findingLine(encode, finding));
   return element('section', {className: `card outcome ${verdict}`}, head,

@@ -18,7 +18,7 @@ function bitrateTicks(low, high, most) {
 const isRated = (encode) => encode.bitrate > 0 && encode.complete;
 
 function ratedEncodes() {
-  const rated = encodesWithSeries().filter((encode) => isRated(encode) && seriesOf(encode).mean !== null);
+  const rated = encodesWithSeries().filter((encode) => isRated(encode) && seriesOf(encode).clipValue !== null);
   return rated.sort((a, b) => a.bitrate - b.bitrate);
 }
 
@@ -124,7 +124,7 @@ function drawRateQuality() {
   plot.top += 14;
   drawText(pen, chosen.metric.name, 2, plot.top - 12, 'left');
 
-  const mean = (encode) => seriesOf(encode).mean;
+  const mean = (encode) => seriesOf(encode).clipValue;
   const tail = (encode) => rated.length <= kFewEncodes ? percentileOf(seriesOf(encode), tailPercent()) ?? mean(encode) : mean(encode);
   const y = drawYAxis(plot, ...padded(...finiteRange([...rated.map(mean), ...rated.map(tail)]), 0.07));
   const [low, high] = padded(Math.log(rated[0].bitrate), Math.log(rated.at(-1).bitrate), 0.06);
@@ -216,7 +216,7 @@ function listenToRates() {
     canvas.style.cursor = point ? 'pointer' : '';
     if (!point) return;
     const {encode, x, y} = point;
-    tip.replaceChildren(element('div', {}, patch(setColourName(encode.set)), nameOf(encode), element('b', {}, scoreText(seriesOf(encode).mean))),
+    tip.replaceChildren(element('div', {}, patch(setColourName(encode.set)), nameOf(encode), element('b', {}, scoreText(seriesOf(encode).clipValue))),
                         element('p', {className: 'muted'}, `${sizeText(encode)} \u00b7 ${bitrateText(encode.bitrate)}`));
     Object.assign(tip.style, {left: `${clamp(x + 12, 0, canvas.clientWidth - tip.offsetWidth)}px`, top: `${y + 14}px`});
   };
