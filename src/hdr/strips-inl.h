@@ -2,11 +2,10 @@
 // each target's namespace, after same_size.k.
 //
 // The six look-ups of a pixel set the pace. So the picture is walked down in strips, within which the entries
-// that are in use stay in the first-level cache; and a step is cut in three at its look-ups, each part
-// working on other rows than the one before, so that none waits for another.
+// that are in use stay in the first-level cache; and the work on a vector of columns is cut in three at its
+// look-ups, each part one vector behind the one before, so that none waits for another.
 
-inline constexpr int kStripWidth = 128;  // in chroma samples
-inline constexpr int kStepsAhead = 2;    // of the prefetches
+inline constexpr int kStripWidth = 480;  // in chroma samples
 
 class StripConverter final : public PictureConverter {
  public:
@@ -22,13 +21,16 @@ class StripConverter final : public PictureConverter {
   }
 
  private:
-  // What one vector of chroma columns carries from step to step. Its four luma positions are the upper row's
-  // left and right, and then the lower row's.
+  // What one vector of chroma columns carries from step to step.
   struct Block {
     Columns above[2];
+    RowSums sums[2];
+  };
+
+  // From part to part, for four luma positions: the upper row's left and right, and then the lower row's.
+  struct Pending {
     Entries lights[4];
     Entries cones[4];
-    RowSums sums[2];
   };
 
   // Of Ct or Cp, once the vertical filter is done. The last vector of `right` before the strip holds the
@@ -38,16 +40,21 @@ class StripConverter final : public PictureConverter {
     HWY_ALIGN f32 right[kLanes32 + kStripWidth];
   };
 
-  // All that the loop reads, in one place that its stores cannot change.
-  struct Step {
+  // The loop reads copies of all that it needs, which its stores cannot change.
+  struct Formula {
     ColourMap map;
     Address tables;
     Recoding luma_in;
     Recoding chroma_in;
-    const u16* from[4];  // the upper and the lower luma, Cb and Cr
-    u16* to[2];          // I of the step two before; a spare row where that has none
+  };
+
+  // Where the first part works, or the third. Columns count from the strip's start.
+  template <class Word>
+  struct Place {
+    int step;
+    int x;
     bool at_edge;
-    bool ends_at_edge;
+    Word* rows[4];  // the upper and the lower luma, then the two planes of chroma
   };
 
   template <class Tag>
@@ -58,32 +65,34 @@ class StripConverter final : public PictureConverter {
     std::copy_n(all, count, to);
   }
 
-  // Does the first part of a step, the second of the step before, and the third of the one before that.
-  // `remaining` counts the picture's columns from x.
-  static HWY_INLINE void advance(const Step& step, int x, int remaining, Block& block, EndedRow* ended) {
+  // `remaining` counts the picture's columns from the strip's start.
+  static HWY_INLINE void advance(const Formula& formula, const Place<const u16>& from, const Place<u16>& to,
+                                 int remaining, Block* blocks, Pending& pending, EndedRow* ended) {
+    Columns* const above = blocks[from.x / kLanes32].above;
     Columns chromas[2][2];  // by row and plane
     ACUITY_HDR_UNROLL for (int plane = 0; plane < 2; ++plane) {
-      const VF32 own = load_real(step.from[2 + plane] + x);
-      VF32 next = load_real(step.from[2 + plane] + x + 1);
-      if (remaining <= kLanes32) next = hn::IfThenElse(hn::FirstN(kF32, remaining - 1), next, own);
-      const Columns below =
-          widened(recode(true, as_real(own), step.chroma_in), recode(true, as_real(next), step.chroma_in));
-      chromas[0][plane] = upper_chroma(true, block.above[plane], below, step.at_edge);
-      chromas[1][plane] = lower_chroma(block.above[plane], below, step.at_edge);
-      block.above[plane] = below;
+      const VF32 own = load_real(from.rows[2 + plane] + from.x);
+      VF32 next = load_real(from.rows[2 + plane] + from.x + 1);
+      if (remaining - from.x <= kLanes32)
+        next = hn::IfThenElse(hn::FirstN(kF32, remaining - from.x - 1), next, own);
+      const Columns below = widened(recode(true, as_real(own), formula.chroma_in),
+                                    recode(true, as_real(next), formula.chroma_in));
+      chromas[0][plane] = upper_chroma(true, above[plane], below, from.at_edge);
+      chromas[1][plane] = lower_chroma(above[plane], below, from.at_edge);
+      above[plane] = below;
     }
     // Arithmetic that needs no table stands between the look-ups, where it fills their time.
     Triple pixels[4];
     ACUITY_HDR_UNROLL for (int i = 0; i < 4; ++i) {
-      const Triple light = look_up_all(step.tables, kLightTable, block.lights[i]);
-      const VU32 pairs = hn::BitCast(kU32, hn::LoadU(kU16, step.from[i / 2] + 2 * x));
+      const Triple light = look_up_all(formula.tables, kLightTable, pending.lights[i]);
+      const VU32 pairs = hn::BitCast(kU32, hn::LoadU(kU16, from.rows[i / 2] + 2 * from.x));
       const VU32 codes = i % 2 == 0 ? hn::And(pairs, hn::Set(kU32, 0xffff)) : hn::ShiftRight<16>(pairs);
-      const Real luma = recode(true, as_real(hn::ConvertTo(kF32, hn::BitCast(kI32, codes))), step.luma_in);
+      const Real luma = recode(true, as_real(hn::ConvertTo(kF32, hn::BitCast(kI32, codes))), formula.luma_in);
       const auto& [blue, red] = chromas[i / 2];
       const auto side = i % 2 == 0 ? &Columns::left : &Columns::right;
-      block.lights[i] = light_entries({luma, blue.*side, red.*side}, step.map);
-      const Triple cones = look_up_all(step.tables, kPqTable, block.cones[i]);
-      block.cones[i] = cone_entries(on_display(light, step.map, step.tables));
+      pending.lights[i] = light_entries({luma, blue.*side, red.*side}, formula.map);
+      const Triple cones = look_up_all(formula.tables, kPqTable, pending.cones[i]);
+      pending.cones[i] = cone_entries(on_display(light, formula.map, formula.tables));
       pixels[i] = ictcp_of(cones);
     }
     // I is never negative.
@@ -91,15 +100,16 @@ class StripConverter final : public PictureConverter {
       return hn::Min(nearest_int(intensity_code(true, pixel.x).parts[0]), hn::Set(kI32, 0xffff));
     };
     ACUITY_HDR_UNROLL for (int row = 0; row < 2; ++row) {
-      store_first(low_halves(word(pixels[2 * row]), word(pixels[2 * row + 1])), kU16, 2 * remaining,
-                  step.to[row] + 2 * x);
+      store_first(low_halves(word(pixels[2 * row]), word(pixels[2 * row + 1])), kU16, 2 * (remaining - to.x),
+                  to.rows[row] + 2 * to.x);
     }
     ACUITY_HDR_UNROLL for (int plane = 0; plane < 2; ++plane) {
       const auto part = plane == 0 ? &Triple::y : &Triple::z;
-      const Columns row = end_row(true, block.sums[plane], {pixels[0].*part, pixels[1].*part},
-                                  {pixels[2].*part, pixels[3].*part}, step.ends_at_edge);
-      hn::Store(row.left.parts[0], kF32, ended[plane].left + x);
-      hn::Store(row.right.parts[0], kF32, ended[plane].right + kLanes32 + x);
+      const Columns row =
+          end_row(true, blocks[to.x / kLanes32].sums[plane], {pixels[0].*part, pixels[1].*part},
+                  {pixels[2].*part, pixels[3].*part}, to.at_edge);
+      hn::Store(row.left.parts[0], kF32, ended[plane].left + to.x);
+      hn::Store(row.right.parts[0], kF32, ended[plane].right + kLanes32 + to.x);
     }
   }
 
@@ -118,43 +128,49 @@ class StripConverter final : public PictureConverter {
 
   ACUITY_FLATTEN HWY_NOINLINE void convert_strip(const Picture& from, const WritablePicture& to, int left) {
     Block blocks[kStripWidth / kLanes32]{};
+    Pending pending{};
     EndedRow ended[2]{};
     u16 spare[2 * kStripWidth];
     const int remaining = columns_ - left;
     const int width = std::min(kStripWidth, remaining);
-    const auto luma_row = [&](int y) { return from[0].row<u16>(std::clamp(y, 0, 2 * rows_ - 1)) + 2 * left; };
-    const auto chroma_row = [&](int plane, int y) {
-      return from[plane].row<u16>(std::clamp(y, 0, rows_ - 1)) + left;
+    const Formula formula{conversion_.map.value_or(ColourMap{}),
+                          reinterpret_cast<Address>(conversion_.tables.data()),
+                          conversion_.before.luma.recoding, conversion_.before.chroma.recoding};
+    const auto source_at = [&](int j) {
+      const auto luma = [&](int y) { return from[0].row<u16>(std::clamp(y, 0, 2 * rows_ - 1)) + 2 * left; };
+      const auto chroma = [&](int plane) { return from[plane].row<u16>(std::clamp(j, 0, rows_ - 1)) + left; };
+      return Place<const u16>{
+          j, 0, j == 0 || j == rows_, {luma(2 * j - 1), luma(2 * j), chroma(1), chroma(2)}};
     };
-    const auto result_row = [&](int y) {
-      return y >= 0 && y < 2 * rows_ ? to[0].row<u16>(y) + 2 * left : spare;
+    const auto result_at = [&](int j) {
+      const auto luma = [&](int y) { return y >= 0 && y < 2 * rows_ ? to[0].row<u16>(y) + 2 * left : spare; };
+      const auto chroma = [&](int plane) {
+        return to[plane].row<u16>(std::clamp(j - 1, 0, rows_ - 1)) + left;
+      };
+      return Place<u16>{j, 0, j == 0 || j == rows_, {luma(2 * j - 1), luma(2 * j), chroma(1), chroma(2)}};
     };
-    const std::ptrdiff_t ahead = kStepsAhead * 2 * from[0].stride;
-    // One more step gives the first its row above, and two more finish the last.
-    for (int j = -1; j <= rows_ + 2; ++j) {
-      const Step step{conversion_.map.value_or(ColourMap{}),
-                      reinterpret_cast<Address>(conversion_.tables.data()),
-                      conversion_.before.luma.recoding,
-                      conversion_.before.chroma.recoding,
-                      {luma_row(2 * j - 1), luma_row(2 * j), chroma_row(1, j), chroma_row(2, j)},
-                      {result_row(2 * j - 5), result_row(2 * j - 4)},
-                      j == 0 || j == rows_,
-                      j == 2 || j == rows_ + 2};
-      const int ended_row = j - 3;
-      u16* const chromas[]{to[1].row<u16>(std::max(ended_row, 0)) + left,
-                           to[2].row<u16>(std::max(ended_row, 0)) + left};
-      const std::ptrdiff_t chroma_ahead = kStepsAhead * from[1].stride;
-      for (int x = 0; x < width; x += kLanes32) {
-        ACUITY_HDR_UNROLL for (int i = 0; i < 2; ++i) {
-          prefetch_ahead(step.from[i] + 2 * x, ahead);
-          prefetch_ahead(step.from[2 + i] + x, chroma_ahead);
-          prefetch_ahead(step.to[i] + 2 * x, ahead);
-          prefetch_ahead(chromas[i] + x, chroma_ahead);
-        }
-        advance(step, x, remaining - x, blocks[x / kLanes32], ended);
+    // Prefetches are a step ahead.
+    const std::ptrdiff_t ahead = 2 * from[0].stride;
+    const std::ptrdiff_t chroma_ahead = from[1].stride;
+    // One more step gives the first its row above. The third part starts two vectors before that.
+    Place<const u16> source = source_at(-1);
+    const int vectors = divide_up(width, kLanes32);
+    Place<u16> result = result_at(vectors == 1 ? -3 : -2);
+    result.x = std::max(vectors - 2, 0) * kLanes32;
+    while (result.step <= rows_) {
+      ACUITY_HDR_UNROLL for (int i = 0; i < 2; ++i) {
+        prefetch_ahead(source.rows[i] + 2 * source.x, ahead);
+        prefetch_ahead(source.rows[2 + i] + source.x, chroma_ahead);
+        prefetch_ahead(result.rows[i] + 2 * result.x, ahead);
+        prefetch_ahead(result.rows[2 + i] + result.x, chroma_ahead);
       }
-      for (int plane = 0; plane < 2 && ended_row >= 0; ++plane)
-        narrow_row(ended[plane], width, left == 0, neighbours_[ended_row][plane], chromas[plane]);
+      advance(formula, source, result, remaining, blocks, pending, ended);
+      if ((source.x += kLanes32) >= width) source = source_at(source.step + 1);
+      if ((result.x += kLanes32) < width) continue;
+      for (int plane = 0; plane < 2 && result.step > 0; ++plane)
+        narrow_row(ended[plane], width, left == 0, neighbours_[result.step - 1][plane],
+                   result.rows[2 + plane]);
+      result = result_at(result.step + 1);
     }
   }
 

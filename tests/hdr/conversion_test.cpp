@@ -74,10 +74,19 @@ class HdrConversion : public ProcessorTest {
 
 TEST_P(HdrConversion, GivesTheSamplesOfZimg) { expect_results_of_zimg(GetParam()); }
 
-// Around the ends of vectors, and of the strips that a GPU takes.
+// Around the ends of vectors, and of the strips of a GPU and of a CPU.
 TEST_P(HdrConversion, EqualsTheReferenceWhereTheSizeStays) {
-  for (const auto& [width, height] :
-       {std::pair{2, 2}, {6, 8}, {8, 8}, {30, 10}, {66, 32}, {126, 34}, {128, 66}, {258, 10}, {530, 8}})
+  for (const auto& [width, height] : {std::pair{2, 2},
+                                      {6, 8},
+                                      {8, 8},
+                                      {30, 10},
+                                      {66, 32},
+                                      {126, 34},
+                                      {128, 66},
+                                      {258, 10},
+                                      {960, 8},
+                                      {962, 8},
+                                      {1970, 10}})
     expect_reference_samples({{width, height, 10}, width % 4 == 0 ? kHlg10 : kHdr10}, {width, height, 16},
                              10);
 }
