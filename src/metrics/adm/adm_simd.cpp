@@ -119,9 +119,13 @@ class SimdMeter final : public LadderMeter {
     const DetailRows& detail = of_reference ? coarse_[kScale].reference : coarse_[kScale].distorted;
     if constexpr (kScale == 0) {
       const auto from = [&](auto sample) {
-        transform_samples(inputs([&](int at) { return plane.row<decltype(sample)>(at); }), work_.format.bits,
-                          geometry.x, word_passes_, low.finest[y % 4],
-                          of_reference ? finest_reference_ : finest_distorted_);
+        using Sample = decltype(sample);
+        (work_.first_scale == 0
+             ? transform_samples<true, Sample>
+             : transform_samples<false, Sample>)(inputs([&](int at) { return plane.row<Sample>(at); }),
+                                                 work_.format.bits, geometry.x, word_passes_,
+                                                 low.finest[y % 4],
+                                                 of_reference ? finest_reference_ : finest_distorted_);
       };
       work_.format.bits > 8 ? from(u16{}) : from(u8{});
     } else if constexpr (kScale == 1) {

@@ -50,7 +50,7 @@ HWY_INLINE std::array<Window, 2> column_windows(Load load) {
 constexpr i32 tap_sum(bool high_pass) { return high_pass ? 0 : 46342; }
 
 // Scale 0, where both passes multiply 16-bit values. `passes` has room for a row of each vertical filter.
-template <class Sample>
+template <bool kWithDetail, class Sample>
 HWY_NOINLINE void transform_samples(const std::array<const Sample*, 4> rows, int bits, const Axis axis,
                                     const std::array<u16*, 4> passes, u16* low, const FinestRows detail) {
   const Interval columns = input_columns(axis);
@@ -64,6 +64,7 @@ HWY_NOINLINE void transform_samples(const std::array<const Sample*, 4> rows, int
       return (samples * hn::Set(kU16, 1 << (16 - bits))) ^ hn::Set(kU16, 0x8000);
     });
     for (const bool high_pass : {false, true}) {
+      if (high_pass && !kWithDetail) break;
       // Bytes are centred and scaled after the filter.
       const i32 start = sizeof(Sample) == 1 ? 128 - 128 * tap_sum(high_pass) : 1 << 15;
       const VI32 even = windows[0].filter(high_pass, start);
@@ -84,6 +85,7 @@ HWY_NOINLINE void transform_samples(const std::array<const Sample*, 4> rows, int
                 kI16, to + x);
     };
     hn::StoreU(hn::ConcatOdd(kU16, half(lows[1], false), half(lows[0], false)), kU16, low + x);
+    if (!kWithDetail) continue;
     store(lows, true, detail[1]);
     store(highs, false, detail[0]);
     store(highs, true, detail[kDiagonal]);
