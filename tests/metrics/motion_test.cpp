@@ -22,7 +22,7 @@ TEST_P(Motion, EqualsTheReference) {
 // Vector code takes a shorter way through the rows whose differences are all small.
 TEST_P(Motion, EqualsTheReferenceAroundTheLargestSmallDifference) {
   for (const int bits : {8, 10, 14, 15, 16}) {
-    const int limit = 1 << std::min(bits - 1, 14);
+    const int limit = 1 << (bits - 1);
     for (const int difference : {limit - 1, limit, 2 * limit - 1}) {
       Clip clip = make_clip({70, 24, bits}, Pattern::identical, 3);
       for (int frame = 0; frame < 3; ++frame) {

@@ -29,7 +29,7 @@ constexpr int kMostNarrowBits = 14;
 // The rows of differences around one row.
 using Differences = std::array<const i16*, kRows>;
 
-// Returns whether all are small: their blur fits 16 bits, and so does the sum of any two.
+// Returns whether all are small: below half the range, so that they and their blur fit 16 bits.
 template <class Sample>
 HWY_INLINE bool subtract_row(const Plane& earlier, const Plane& later, int y, int bits, i16* to) {
   const Sample* const first = earlier.row<Sample>(y);
@@ -48,26 +48,35 @@ HWY_INLINE bool subtract_row(const Plane& earlier, const Plane& later, int y, in
   int x = 0;
   for (; x + kLanes16 < width; x += kLanes16) sizes = sizes | subtract(x);
   sizes = sizes | hn::IfThenElseZero(hn::FirstN(kU16, width - x), subtract(x));
-  return hn::AllTrue(kU16, hn::ShiftRightSame(sizes, std::min(bits - 1, kMostNarrowBits)) == hn::Zero(kU16));
+  return hn::AllTrue(kU16, hn::ShiftRightSame(sizes, bits - 1) == hn::Zero(kU16));
 }
 
 // Calls take(x, even, odd) with the sums of each vector of columns, which have `bits` too many fraction bits.
 template <class Take>
 HWY_INLINE void blur_columns(const Differences rows, int width, int bits, Take take) {
-  for (int x = 0; x < width; x += kLanes16) {
-    const auto load = [&](int k) HWY_ATTR { return hn::Load(kI16, rows[k] + x); };
-    const VI16 centre = load(2);
-    const VI16 inner = load(1) + load(3);
-    const VI16 outer = load(0) + load(4);
-    const auto blur = [&](int tap_shift) HWY_ATTR {
-      PairSum sum(hn::Set(kI32, 1 << (bits - 1)));
-      sum.add(centre, hn::Set(kI32, kCentreTap << tap_shift));
-      sum.add(inner, hn::Set(kI32, kInnerTap << tap_shift));
-      sum.add(outer, hn::Set(kI32, kOuterTap << tap_shift));
-      return sum.total();
-    };
-    take(x, blur(0), blur(16));
-  }
+  const VI32 half = hn::Set(kI32, 1 << (bits - 1));
+  const auto load = [&rows](int k, int x) HWY_ATTR { return hn::Load(kI16, rows[k] + x); };
+  // `shift` is 0 for the even columns, and 16 for the odd ones.
+  const auto tap = [](i32 value, int shift) HWY_ATTR { return hn::Set(kI32, value << shift); };
+  const auto blur_all = [&](auto folds) HWY_ATTR {
+    for (int x = 0; x < width; x += kLanes16) {
+      const auto blur = [&](int shift) HWY_ATTR {
+        PairSum sum(half);
+        sum.add(load(kRadius, x), tap(kCentreTap, shift));
+        const auto add_both = [&](int distance, VI32 taps) HWY_ATTR {
+          const VI16 above = load(kRadius - distance, x);
+          const VI16 below = load(kRadius + distance, x);
+          sum.add(folds ? above + below : above, taps);
+          if (!folds) sum.add(below, taps);
+        };
+        add_both(1, tap(kInnerTap, shift));
+        add_both(2, tap(kOuterTap, shift));
+        return sum.total();
+      };
+      take(x, blur(0), blur(16));
+    }
+  };
+  bits <= kMostNarrowBits ? blur_all(std::true_type()) : blur_all(std::false_type());
 }
 
 // Both passes for small differences, all in 16 bits.
@@ -97,8 +106,8 @@ HWY_INLINE VU32 sum_small_row(const Differences& rows, int width, int bits, u16*
       kU32, sum + multiply_add_pairs(magnitudes(x), hn::IfThenElseZero(hn::FirstN(kI16, width - x), one)));
 }
 
-HWY_INLINE void blur_deep_columns(const Plane& earlier, const Plane& later, int y, int bits, i32* even,
-                                  i32* odd) {
+// For 16-bit samples, whose differences take 17.
+HWY_INLINE void blur_deep_columns(const Plane& earlier, const Plane& later, int y, i32* even, i32* odd) {
   const u16* rows[kRows][2];
   for (int k = 0; k < kRows; ++k) {
     const int at = reflect(y + k - kRadius, later.height);
@@ -108,8 +117,8 @@ HWY_INLINE void blur_deep_columns(const Plane& earlier, const Plane& later, int 
   for (int x = 0, width = later.width; x < width; x += kLanes16) {
     const auto blur = [&](int half) HWY_ATTR {
       const auto load = [&](const u16* row) HWY_ATTR {
-        const VU32 pairs = hn::BitCast(kU32, hn::ShiftLeftSame(load_samples(row + x), 16 - bits));
-        return hn::BitCast(kI32, hn::ShiftRightSame(pairs, 16 * half) & hn::Set(kU32, 0xffff));
+        const VU32 pairs = hn::BitCast(kU32, load_samples(row + x));
+        return hn::BitCast(kI32, half == 0 ? pairs & hn::Set(kU32, 0xffff) : hn::ShiftRight<16>(pairs));
       };
       const auto difference = [&](int k) HWY_ATTR { return load(rows[k][0]) - load(rows[k][1]); };
       return blur_wide(difference(2), difference(1) + difference(3), difference(0) + difference(4));
@@ -161,13 +170,13 @@ u64 sum_plane(const Plane& earlier, const Plane& later, int bits, AlignedArray<s
       sum = add_widened(sum, sum_small_row(rows, width, bits, reinterpret_cast<u16*>(row(kRows))));
       continue;
     }
-    if (bits <= kMostNarrowBits) {
+    if (bits < 16) {
       blur_columns(rows, width, bits, [&](int x, VI32 even_sums, VI32 odd_sums) HWY_ATTR {
         hn::Store(hn::ShiftRightSame(even_sums, bits), kI32, even + x / 2);
         hn::Store(hn::ShiftRightSame(odd_sums, bits), kI32, odd + x / 2);
       });
     } else if constexpr (sizeof(Sample) == 2) {
-      blur_deep_columns(earlier, later, y, bits, even, odd);
+      blur_deep_columns(earlier, later, y, even, odd);
     }
     for (const int x : {-2, -1, width, width + 1}) column(x) = column(reflect(x, width));
     sum = add_widened(
