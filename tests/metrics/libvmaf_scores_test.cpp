@@ -47,8 +47,8 @@ Clip recorded_clip(const Format& format, int frames) {
   return clip;
 }
 
-// docs/differences.md promises libvmaf's bits for some scores, and 5e-5 for the others. The former get room only
-// for another C library's log10() and exp().
+// docs/differences.md promises libvmaf's bits for some scores, and 5e-5 for the others. The former get room
+// only for another C library's log10() and exp().
 double tolerance_of(std::string_view request, std::string_view score) {
   const bool exact =
       score.find("integer_") != std::string_view::npos || request == "psnr" ||
