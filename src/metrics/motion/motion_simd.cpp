@@ -154,7 +154,7 @@ u64 sum_plane(const Plane& earlier, const Plane& later, int bits, AlignedArray<s
   const auto differences_of = [&](int y) { return reinterpret_cast<i16*>(row(y % kRows)); };
   i32* const even = reinterpret_cast<i32*>(row(kRows + 1));
   i32* const odd = reinterpret_cast<i32*>(row(kRows + 2));
-  const auto column = [&](int x) -> i32& { return (x % 2 == 0 ? even : odd)[x >> 1]; };
+  const auto column = [&](int x) -> i32& { return x % 2 == 0 ? even[x >> 1] : odd[x >> 1]; };
 
   VU64 sum = hn::Zero(kU64);
   int subtracted = 0;
