@@ -46,6 +46,18 @@ TEST_F(Deinterlacing, GivesTheBitsOfFfmpegsPlainCode) {
   }
 }
 
+// Threads could meet only where rows follow each other without padding, and then not in every frame.
+TEST_F(Deinterlacing, DeepRowsWithoutPaddingDoNotDependOnThreads) {
+  ffmpeg(
+      fmt::format("-stream_loop 4 -i ref -vf "
+                  "scale=320:240,noise=alls=40:allf=t,format=yuv420p10le,setfield=tff {} fields",
+                  kY4m));
+  for (const FieldFilter& filter : std::span(kFieldFilters).first(2)) {
+    ffmpeg(fmt::format("-cpuflags 0 -filter_threads 1 -i fields -vf {0} {1} {0}", filter.filters, kY4m));
+    EXPECT_EQ(read("fields", 0, filter.mode).pictures, pictures(filter.filters)) << filter.filters;
+  }
+}
+
 TEST_F(Deinterlacing, TelecineGivesBackTheFilmAtAnyDepthAndInGrey) {
   for (const char* const pixels : {"yuv420p", "yuv422p10le", "gray10le"}) {
     ffmpeg(fmt::format("-r 24 -i ref -frames:v 24 -vf scale=192:128,format={} {} film", pixels, kY4m));

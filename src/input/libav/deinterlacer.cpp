@@ -68,10 +68,12 @@ Fraction yield_of(Deinterlace mode) {
 
 std::string_view filters_for(Deinterlace mode, int bits) {
   switch (mode) {
+    // With 16-bit samples yadif's SIMD code writes past a row's end, into a row that another thread may have
+    // finished.
     case Deinterlace::yadif:
-      return "yadif=mode=send_frame";
+      return bits == 8 ? "yadif=mode=send_frame" : "yadif=mode=send_frame:threads=1";
     case Deinterlace::yadif_field:
-      return "yadif=mode=send_field";
+      return bits == 8 ? "yadif=mode=send_field" : "yadif=mode=send_field:threads=1";
     case Deinterlace::bwdif:
       return "bwdif=mode=send_frame";
     case Deinterlace::bwdif_field:
