@@ -335,15 +335,16 @@ def test_stored_pieces_that_cannot_be_joined_are_scored_again(client, tmp_path):
     assert_single_run(job, run([job], out, **settings).outcomes[0])
 
 
-def test_a_summary_has_the_range_conversions_of_one_ffmpeg(client, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("pixels", "settings"), [("yuvj420p", {}), ("yuv420p", {"deinterlace": "bwdif"})])
+def test_a_summary_has_the_conversions_of_one_ffmpeg(client, tmp_path, monkeypatch, pixels, settings):
     limited = write_ladder(tmp_path, frames=2)[0]
-    full = [Job(limited.reference, tmp_path / f"full{n}.mkv", f"full{n}") for n in range(2)]
+    full = [Job(limited.reference, tmp_path / f"full{n}.mkv", f"full{n}", settings) for n in range(2)]
     for job in full:
-        flags = ["-i", limited.distorted, "-pix_fmt", "yuvj420p", "-c:v", "mjpeg", job.distorted]
+        flags = ["-i", limited.distorted, "-pix_fmt", pixels, "-c:v", "libx264", job.distorted]
         subprocess.run(["ffmpeg", "-v", "error", *flags], check=True)
 
     def batch(jobs, *versions):
-        """The versions that the full-range jobs seem to have met."""
+        """The versions that the converted jobs seem to have met."""
 
         def details(result):
             real = json.loads(result._scores.details())

@@ -60,18 +60,26 @@ std::optional<std::string> other_alignment(const Pairing& a, const Pairing& b) {
   return fmt::format("--align is {} in one and {} in the other", to_string(a.align), to_string(b.align));
 }
 
-// Scaling has kept its bits from one major version to the next, but FFmpeg 8 rounds range and RGB otherwise.
+// Scaling has kept its bits from one major version to the next, but FFmpeg 8 rounds range and RGB otherwise,
+// and bwdif's first frame differs between 5 and 7.
+const char* library_that_decides(const Conversion& conversion) {
+  if (conversion.kind == "range" || conversion.kind == "colour") return "libswscale";
+  return conversion.kind == "fields" && conversion.to.find("bwdif") != std::string::npos ? "libavfilter"
+                                                                                         : nullptr;
+}
+
 std::optional<std::string> other_libraries(const RunDescription& a, const RunDescription& b) {
   const auto major = [](const RunDescription& run, const char* library) {
     const auto known = run.libraries.find(library);
     return known != run.libraries.end() ? known->second.substr(0, known->second.find('.')) : "";
   };
   for (const Conversion& conversion : a.conversions) {
-    if (conversion.kind != "range" && conversion.kind != "colour") continue;
-    const std::string one = major(a, "libswscale");
-    const std::string other = major(b, "libswscale");
-    if (one.empty() || other.empty() || one == other) break;
-    return fmt::format("libswscale {} and {} convert {} to {} differently; use one FFmpeg for all of a run",
+    const char* const library = library_that_decides(conversion);
+    if (library == nullptr) continue;
+    const std::string one = major(a, library);
+    const std::string other = major(b, library);
+    if (one.empty() || other.empty() || one == other) continue;
+    return fmt::format("{} {} and {} convert {} to {} differently; use one FFmpeg for all of a run", library,
                        printable(one), printable(other), printable(conversion.from),
                        printable(conversion.to));
   }

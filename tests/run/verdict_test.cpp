@@ -187,17 +187,21 @@ TEST_F(OtherInputs, DoNotMergeFromFilesPipesOrPlaylists) {
 
 TEST_F(Verdicts, RangesThatOtherLibrariesConvertedOtherwiseDoNotMerge) {
   altered("full.mp4", "-pix_fmt yuvj420p");
-  for (const auto& [name, code] : std::map<std::string, int>{{"clean.mp4", 0}, {"full.mp4", 255}}) {
+  for (const auto& [encode, library, code] : {std::tuple("clean.mp4", "libswscale", 0),
+                                              {"full.mp4", "libswscale", 255},
+                                              {"clean.mp4 --deinterlace yadif", "libavfilter", 0},
+                                              {"clean.mp4 --deinterlace bwdif", "libavfilter", 255}}) {
     ASSERT_EQ(
-        run(fmt::format("score ref {0} --frames :30 -o a.json; score ref {0} --frames 30: -o b.json", name))
+        run(fmt::format("score ref {0} --frames :30 -o a.json; score ref {0} --frames 30: -o b.json", encode))
             .code,
         0);
     nlohmann::ordered_json piece = nlohmann::ordered_json::parse(folder.read("b.json"));
-    piece["acuity"]["libraries"].at("libswscale") = "99.1.100";
+    piece["acuity"]["libraries"].at(library) = "99.1.100";
     folder.write("b.json", piece.dump());
     EXPECT_THAT(
         run("acuity merge -q a.json b.json"),
-        FieldsAre(code, testing::_, code == 0 ? testing::Matcher<std::string>("") : HasSubstr("libswscale")));
+        FieldsAre(code, testing::_, code == 0 ? testing::Matcher<std::string>("") : HasSubstr(library)))
+        << encode;
   }
 }
 

@@ -16,10 +16,16 @@ from acuity.result import Result, load
 _FACTS = ("warnings", "figures", "verdict", "failed_checks")
 
 
-def _range_converter(result: Result) -> str | None:
-    """What took a video from full to limited range, if anything did. Major versions round differently."""
+def _converter(result: Result) -> str | None:
+    """The FFmpeg that converted range or RGB or ran bwdif, in which its major versions differ.
+
+    libswscale's major version stands for it, since all of its libraries count in step.
+    """
     version = result.details.get("libraries", {}).get("libswscale")
-    converted = any(step["kind"] == "range" for step in result.details["conversions"])
+    converted = any(
+        step["kind"] in ("range", "colour") or (step["kind"] == "fields" and "bwdif" in step["to"])
+        for step in result.details["conversions"]
+    )
     return f"libswscale {version.partition('.')[0]}" if converted and version else None
 
 
@@ -104,7 +110,7 @@ class Ledger:
         return []
 
     def reopen_outdated(self) -> list[Rung]:
-        """The skipped jobs whose range another FFmpeg converted than that of the rest."""
+        """The skipped jobs whose pictures another FFmpeg converted than those of the rest."""
         skipped = [name for name, outcome in self.outcomes.items() if outcome.skipped]
         converters = {name: c for name in skipped if (c := self._records[name].get("range_converter"))}
         if len({self._converter, *converters.values()} - {None}) < 2:
@@ -144,14 +150,14 @@ class Ledger:
 
     def _complete(self, name: str, result: Result | None, error: str | None, warnings: list[str]) -> None:
         job, rung = self._open.pop(name), self._rungs[name]
-        converter = _range_converter(result) if result is not None else None
+        converter = _converter(result) if result is not None else None
         self._converter = self._converter or converter
         if converter and converter != self._converter:
             self._store.drop_pieces(name)
             result = None
             error = (
-                f"its range was converted by {converter}, and that of other jobs by {self._converter}, "
-                "which gives other scores; install the same FFmpeg for every worker"
+                f"its pictures were converted by the FFmpeg of {converter}, and those of other jobs by that "
+                f"of {self._converter}, which gives other scores; install the same FFmpeg for every worker"
             )
         try:
             result = result and result.judge(**rung.checks)
