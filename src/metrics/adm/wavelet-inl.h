@@ -11,9 +11,10 @@ HWY_INLINE Interval input_columns(const Axis& x) {
   return {std::max(0, 2 * x.needed.begin - 1), std::min(x.input_size, 2 * x.needed.end + 1)};
 }
 
-// Rows are aligned where their detail begins. This is the last such place that misses nothing needed.
-HWY_INLINE int aligned_start(const Axis& x) {
-  return x.detail.begin - round_up(x.detail.begin - x.needed.begin, kLanes16);
+// Rows are aligned where their detail begins. This is the last such place that misses nothing needed. The
+// inputs for it lie less than two vectors before their row.
+HWY_INLINE int aligned_start(const Axis& x, int lanes) {
+  return x.detail.begin - round_up(x.detail.begin - x.needed.begin, lanes);
 }
 
 template <class T>
@@ -75,7 +76,7 @@ HWY_NOINLINE void transform_samples(const std::array<const Sample*, 4> rows, int
   }
   mirror_ends(passes[0], axis.input_size);
   mirror_ends(passes[1], axis.input_size);
-  for (int x = aligned_start(axis); x < axis.needed.end; x += kLanes16) {
+  for (int x = aligned_start(axis, kLanes16); x < axis.needed.end; x += kLanes16) {
     const Window lows[]{row_window(passes[0], x), row_window(passes[0], x + kLanes32)};
     const Window highs[]{row_window(passes[1], x), row_window(passes[1], x + kLanes32)};
     const auto half = [](const Window& window, bool high_pass)
@@ -109,7 +110,7 @@ static HWY_NOINLINE void transform_words(const std::array<const u16*, 4> rows, c
     }
   }
   for (u16* const pass : passes) mirror_ends(pass, axis.input_size);
-  for (int x = aligned_start(axis); x < axis.needed.end; x += kLanes32) {
+  for (int x = aligned_start(axis, kLanes32); x < axis.needed.end; x += kLanes32) {
     const auto store = [&](int pass, i32* low_pass, i32* high_pass) HWY_ATTR {
       const Window upper = row_window(passes[2 * pass], x);
       const Window lower = row_window(passes[2 * pass + 1], x);
@@ -155,7 +156,7 @@ HWY_NOINLINE void transform_coefficients(const std::array<const i32*, 4> rows, c
   }
   mirror_ends(low, axis.input_size);
   mirror_ends(high, axis.input_size);
-  for (int x = aligned_start(axis); x < axis.needed.end; x += kLanes32) {
+  for (int x = aligned_start(axis, kLanes32); x < axis.needed.end; x += kLanes32) {
     const auto filter = [&](const i32* row, bool high_pass) HWY_ATTR {
       const auto half = [&](const i32* at) HWY_ATTR {
         return filter_wide<row_shift(kScale)>(high_pass, hn::LoadU(kI32, at - 1), hn::LoadU(kI32, at),
