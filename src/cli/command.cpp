@@ -11,6 +11,7 @@
 #include "cli/command_line.h"
 #include "cli/console.h"
 #include "cli/subcommands.h"
+#include "core/os/places.h"
 #include "core/text.h"
 #include "input/address.h"
 
@@ -120,7 +121,7 @@ std::span<const ExitCode> exit_codes() {
 }
 
 int run_command(const std::vector<std::string>& arguments) {
-  const bool as_libvmaf = !arguments.empty() && std::filesystem::path(arguments[0]).filename() == "vmaf";
+  const bool as_libvmaf = !arguments.empty() && os::program_name(arguments[0]) == "vmaf";
   const std::string program = as_libvmaf ? "vmaf" : "acuity";
   Console console(program);
   auto rest = std::span(arguments).subspan(arguments.empty() ? 0 : 1);

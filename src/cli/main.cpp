@@ -4,7 +4,7 @@
 #include "core/os/process.h"
 
 int main(int argc, char** argv) {
-  acuity::os::reserve_standard_descriptors();
+  acuity::os::prepare_standard_streams();
   acuity::os::ignore_write_signals();
   const int code = acuity::run_command({argv, argv + argc});
   acuity::pass_on_caught_signal();

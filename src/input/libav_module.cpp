@@ -16,7 +16,8 @@ struct LoadedModule {
 
 LoadedModule load_module() {
   const std::optional<std::filesystem::path> path = os::find_module_file("libav");
-  if (!path) return {.problem = "the module libacuity_libav.so is not installed"};
+  if (!path)
+    return {.problem = fmt::format("the module libacuity_libav{} is not installed", os::kModuleExtension)};
   const os::Module module(*path, true);
   if (!module) return {.problem = module.problem()};
   const auto entry = module.find<LibavEntry>("acuity_libav");

@@ -49,9 +49,7 @@ void LogFile::choose_way(const std::optional<std::string>& path, std::span<const
       path ? os::status_of(*path) : os::File::standard_output().status();
   if (status && status->type == folder) throw std::system_error(make_error_code(std::errc::is_a_directory));
   for (const std::string& input : inputs) {
-    std::error_code ignored;
-    if (status && status->type == regular &&
-        std::filesystem::equivalent(path.value_or(os::kStandardOutputPath), input, ignored))
+    if (status && status->type == regular && os::is_same_file(path.value_or(os::kStandardOutputPath), input))
       throw refusal(fmt::format("it is the input '{}'", input));
   }
   if (!path || acuity::is_standard_output(path)) return;

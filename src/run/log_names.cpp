@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::string_view kNameMark = "{name}";
 constexpr std::string_view kFolderMark = "{dir}";
-constexpr int kMostLinks = 40;  // Linux's own limit
 
 struct EncodeName {
   std::array<std::string, 3> forms;  // from the shortest to one that no other encode has
@@ -31,12 +30,14 @@ EncodeName name_of(const std::string& encode, std::size_t index) {
   std::error_code ignored;
   const std::string folder = (is_local ? std::filesystem::absolute(path, ignored).lexically_normal() : path)
                                  .parent_path()
-                                 .filename();
-  return {{path.stem(), path.filename(), fmt::format("{}-{}", index + 1, path.stem().string())},
-          folder,
-          !is_local                ? folder
-          : path.has_parent_path() ? path.parent_path().string()
-                                   : "."};
+                                 .filename()
+                                 .string();
+  return {
+      {path.stem().string(), path.filename().string(), fmt::format("{}-{}", index + 1, path.stem().string())},
+      folder,
+      !is_local                ? folder
+      : path.has_parent_path() ? path.parent_path().string()
+                               : "."};
 }
 
 // In one pass, since a name may itself hold a mark.
@@ -48,8 +49,9 @@ std::string filled(std::string_view pattern, const EncodeName& name, std::size_t
       path += name.forms.at(form);
       at += kNameMark.size();
     } else if (rest.starts_with(kFolderMark)) {
-      path +=
-          at == 0 && rest.substr(kFolderMark.size()).starts_with('/') ? name.folder_path : name.folder_name;
+      path += at == 0 && std::filesystem::path(rest.substr(kFolderMark.size())).has_root_directory()
+                  ? name.folder_path
+                  : name.folder_name;
       at += kFolderMark.size();
     } else {
       path += pattern[at++];
@@ -78,7 +80,7 @@ void name_logs(LogRequest& log, std::span<const EncodeName> names) {
   std::string pattern = *log.path;
   log.makes_folders = pattern.find(kFolderMark) != std::string::npos;
   if (distinct_paths(pattern, names).empty())
-    pattern.insert(pattern.size() - std::filesystem::path(pattern).extension().native().size(), ".{name}");
+    pattern.insert(pattern.size() - std::filesystem::path(pattern).extension().string().size(), ".{name}");
   log.paths = distinct_paths(pattern, names);
 }
 
@@ -95,17 +97,6 @@ void name_output(OutputPath& output, std::string_view kind, std::span<const Enco
     throw Error(ErrorKind::usage, fmt::format("one {} takes all {} encodes, so its name '{}' cannot hold {}",
                                               kind, names.size(), pattern, mark));
   }
-}
-
-// The same for all ways to one file, also through a link whose target does not exist yet.
-std::filesystem::path place_of(const std::string& path) {
-  std::error_code ignored;
-  std::filesystem::path place = std::filesystem::absolute(path, ignored);
-  for (int links = 0; links < kMostLinks && std::filesystem::is_symlink(place, ignored); ++links)
-    place = std::filesystem::canonical(place.parent_path(), ignored) /
-            std::filesystem::read_symlink(place, ignored);
-  const std::filesystem::path canonical = std::filesystem::weakly_canonical(place, ignored);
-  return canonical.empty() ? place : canonical;
 }
 
 }  // namespace
@@ -131,8 +122,8 @@ void place_outputs(Request& request, std::span<const std::string> encodes) {
 
   std::set<std::filesystem::path> places;
   for (const std::optional<std::string>& path : paths) {
-    const std::filesystem::path place = place_of(path.value_or(std::string(os::kStandardOutputPath)));
-    if ((path && place == os::kNullDevicePath) || places.insert(place).second) continue;
+    const std::filesystem::path place = os::place_of(path.value_or(std::string(os::kStandardOutputPath)));
+    if ((path && place == os::place_of(os::kNullDevicePath)) || places.insert(place).second) continue;
     throw Error(ErrorKind::usage, fmt::format("two outputs would go to {}",
                                               path ? fmt::format("'{}'", *path) : "standard output"));
   }

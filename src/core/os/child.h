@@ -31,7 +31,7 @@ class Child {
   int process_ = 0;
   std::optional<int> code_;
   File output_;
-  File errors_;  // in memory, so that the program never waits for a reader
+  File errors_;  // no pipe, so that the program never waits for a reader
 };
 
 }  // namespace acuity::os

@@ -7,14 +7,19 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 namespace acuity::os {
 
-// Names that can be opened, or compared with other paths.
+// Names that can be opened here, or compared with other paths.
 inline constexpr const char* kStandardInputPath = "/dev/stdin";
 inline constexpr const char* kStandardOutputPath = "/dev/stdout";
+#ifdef _WIN32
+inline constexpr const char* kNullDevicePath = "NUL";
+#else
 inline constexpr const char* kNullDevicePath = "/dev/null";
+#endif
 
 struct FileStatus {
   enum class Type { regular, folder, pipe, other };
@@ -30,6 +35,18 @@ struct FileStatus {
 
 // Through links. None if there is no such file.
 [[nodiscard]] std::optional<FileStatus> status_of(const std::filesystem::path& path);
+// False if either is missing.
+[[nodiscard]] inline bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
+  try {
+    const std::optional<FileStatus> first = status_of(one);
+    const std::optional<FileStatus> second = status_of(other);
+    return first && second && first->identity == second->identity;
+  } catch (const std::system_error&) {
+    return false;
+  }
+}
+// The same for all ways to write one file's name, also if the file does not exist yet. Only for comparing.
+[[nodiscard]] std::filesystem::path place_of(const std::filesystem::path& path);
 // Without opening it.
 void check_writable(const std::filesystem::path& path);
 // The file that a rename must replace so that links to it stay links. None if the path names a descriptor,
@@ -39,9 +56,10 @@ void check_writable(const std::filesystem::path& path);
 // Makes the file's name last. A folder may be writable and yet not readable, so a failure is ignored.
 void sync_folder_of(const std::filesystem::path& path);
 
-// A program that was started with standard input, output or error closed calls this first, so that no library
-// gets their numbers for its files. They go on failing as if closed. A File never takes those numbers.
-void reserve_standard_descriptors();
+// A program calls this first. If standard input, output or error is closed, no library then gets its number
+// for a file, and it goes on failing as if closed; a File never takes those numbers. On Windows, output
+// becomes binary, and the console takes UTF-8 and escape sequences.
+void prepare_standard_streams();
 
 class File {
  public:
@@ -50,7 +68,7 @@ class File {
   static constexpr std::size_t kMostParts = 1024;
 
   File() = default;
-  // Takes over the descriptor.
+  // Takes over the descriptor. On Windows that is a handle, of which only 32 bits count.
   explicit File(int descriptor) : descriptor_(descriptor) {}
   File(const std::filesystem::path& path, Access access);
   [[nodiscard]] static File standard_input();

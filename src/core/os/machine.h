@@ -13,8 +13,8 @@ namespace acuity::os {
 // The smaller of the affinity mask and the control groups' quota; at least 1.
 [[nodiscard]] int allowed_cores();
 
-// The tightest quota of the process's control groups (version 1 or 2) and their parents, rounded up.
-// `root` stands for "/".
+// Linux only. The tightest quota of the process's control groups (version 1 or 2) and their parents, rounded
+// up. `root` stands for "/".
 [[nodiscard]] std::optional<int> cgroup_core_limit(const std::filesystem::path& root);
 
 }  // namespace acuity::os

@@ -8,7 +8,23 @@
 
 namespace acuity::os {
 
-// libacuity_<name>.so, in ACUITY_MODULE_DIR if that is set, or else near this code or where it is installed.
+#ifdef _WIN32
+inline constexpr const char* kCudaLibrary = "nvcuda.dll";
+inline constexpr const char* kNvdecLibrary = "nvcuvid.dll";
+inline constexpr const char* kVulkanLibrary = "vulkan-1.dll";
+inline constexpr const char* kModuleExtension = ".dll";
+#else
+inline constexpr const char* kCudaLibrary = "libcuda.so.1";
+inline constexpr const char* kNvdecLibrary = "libnvcuvid.so.1";
+inline constexpr const char* kVulkanLibrary = "libvulkan.so.1";
+inline constexpr const char* kModuleExtension = ".so";
+#endif
+
+// Such as libavfilter.so.10 or avfilter-10.dll.
+[[nodiscard]] std::string library_file_name(std::string_view name, int version);
+
+// libacuity_<name>.so or .dll, in ACUITY_MODULE_DIR if that is set, or else near this code or where it is
+// installed.
 [[nodiscard]] std::optional<std::filesystem::path> find_module_file(std::string_view name);
 
 // Never unloaded: drivers and run times keep threads and exit handlers.

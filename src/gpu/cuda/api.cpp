@@ -26,8 +26,9 @@ void resolve(const os::Module& library, const char* name, Pointer& function) {
 }
 
 Api load_api() {
-  const os::Module library("libcuda.so.1");
-  if (!library) throw Error(ErrorKind::device, "the NVIDIA driver (libcuda.so.1) is not installed");
+  const os::Module library(os::kCudaLibrary);
+  if (!library)
+    throw Error(ErrorKind::device, fmt::format("the NVIDIA driver ({}) is not installed", os::kCudaLibrary));
   Api driver;
   // cuda.h renames functions to their versioned symbols, so the name is expanded before it is quoted.
 #define ACUITY_QUOTE(symbol) #symbol

@@ -74,7 +74,7 @@ class Nvdec final : public VideoEngines {
 }  // namespace
 
 std::unique_ptr<VideoEngines> open_nvdec(Calls& calls) {
-  static const os::Module library("libnvcuvid.so.1");
+  static const os::Module library(os::kNvdecLibrary);
   const auto ask_caps = library.find<AskCaps>("cuvidGetDecoderCaps");
   const auto ask_status = library.find<AskStatus>("cuvidGetDecodeStatus");
   const Current current(calls);

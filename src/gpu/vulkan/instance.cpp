@@ -48,13 +48,13 @@ u32 wanted_version() {
 
 PFN_vkGetInstanceProcAddr require_loader() {
   if (const PFN_vkGetInstanceProcAddr find_function = open_loader()) return find_function;
-  throw Error(ErrorKind::device, "the Vulkan loader (libvulkan.so.1) is not installed");
+  throw Error(ErrorKind::device, fmt::format("the Vulkan loader ({}) is not installed", os::kVulkanLibrary));
 }
 
 }  // namespace
 
 PFN_vkGetInstanceProcAddr open_loader() {
-  return os::Module("libvulkan.so.1").find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
+  return os::Module(os::kVulkanLibrary).find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
 }
 
 Instance::Instance(bool validate) : find_function_(require_loader()) {

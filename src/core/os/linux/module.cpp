@@ -38,6 +38,10 @@ std::vector<fs::path> module_folders() {
 
 }  // namespace
 
+std::string library_file_name(std::string_view name, int version) {
+  return fmt::format("lib{}.so.{}", name, version);
+}
+
 std::optional<fs::path> find_module_file(std::string_view name) {
   for (const fs::path& folder : module_folders()) {
     fs::path file = folder / fmt::format("libacuity_{}.so", name);

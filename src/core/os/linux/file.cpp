@@ -18,6 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr mode_t kNewFileMode = 0666;  // less the umask
 constexpr int kFirstOwnDescriptor = 3;
+constexpr int kMostLinks = 40;  // Linux's own limit
 
 [[noreturn]] void throw_code(int code = errno) { throw std::system_error(code, std::generic_category()); }
 
@@ -75,10 +76,18 @@ std::optional<FileStatus> status_of(const fs::path& path) {
   return std::nullopt;
 }
 
+fs::path place_of(const fs::path& path) {
+  std::error_code ignored;
+  fs::path place = fs::absolute(path, ignored);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(place, ignored); ++links)
+    place = fs::canonical(place.parent_path(), ignored) / fs::read_symlink(place, ignored);
+  const fs::path canonical = fs::weakly_canonical(place, ignored);
+  return canonical.empty() ? place : canonical;
+}
+
 void check_writable(const fs::path& path) { checked(access(path.c_str(), W_OK)); }
 
 std::optional<fs::path> follow_links(fs::path path) {
-  constexpr int kMostLinks = 40;  // Linux's own limit
   std::error_code error;
   for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
     const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
@@ -93,7 +102,7 @@ void sync_folder_of(const fs::path& path) {
   if (const File folder(descriptor); folder) fsync(descriptor);
 }
 
-void reserve_standard_descriptors() {
+void prepare_standard_streams() {
   for (int descriptor = 0; descriptor < kFirstOwnDescriptor; ++descriptor) {
     if (fcntl(descriptor, F_GETFD) < 0) open("/", O_PATH);  // which takes the lowest free number
   }

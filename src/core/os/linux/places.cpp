@@ -15,6 +15,8 @@ std::vector<std::string> paths_matching(const std::string& pattern) {
   return paths;
 }
 
+std::string program_name(const std::filesystem::path& path) { return path.filename(); }
+
 std::optional<std::filesystem::path> cache_folder() {
   for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), std::pair("HOME", ".cache")}) {
     const char* const value = std::getenv(variable);
