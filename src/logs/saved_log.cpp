@@ -34,7 +34,7 @@ std::vector<RunResult> parse_text(std::string_view text) {
 }
 
 std::string lower_extension(const std::string& path) {
-  return lower_case(std::filesystem::path(path).extension());
+  return lower_case(std::filesystem::path(path).extension().string());
 }
 
 }  // namespace

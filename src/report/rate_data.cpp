@@ -18,7 +18,7 @@ std::vector<std::string> set_names(std::span<const ReportEntry* const> entries) 
     const std::optional<RunDescription>& run = entry->result->description;
     const SourceInfo encode = run ? run->distorted : entry->encode.value_or(SourceInfo());
     sets.push_back(entry->set);
-    folders.push_back(std::filesystem::path(entry->name).parent_path().filename());
+    folders.push_back(std::filesystem::path(entry->name).parent_path().filename().string());
     codecs.push_back(encode.codec);
     sizes.emplace_back(encode.format.width, encode.format.height);
   }
@@ -38,7 +38,7 @@ Json hull_data(std::span<const ReportEntry* const> entries, const RateScore& met
   RateComparison rates{.scores = {metric}};
   for (const ReportEntry* entry : entries) {
     RatedEncode encode = compare_rates(rate_inputs({entry, 1})).encodes.front();
-    encode.scores = {entry->result->failure ? NAN : clip_value(*entry->result, metric.name)};
+    encode.scores.assign(1, entry->result->failure ? NAN : clip_value(*entry->result, metric.name));
     if (std::ranges::count(rates.sets, encode.set) == 0) rates.sets.push_back(encode.set);
     rates.encodes.push_back(std::move(encode));
   }

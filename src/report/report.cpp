@@ -137,8 +137,10 @@ std::vector<std::string> short_names(std::span<const ReportEntry* const> entries
     common = common.substr(
         0, static_cast<std::size_t>(std::ranges::mismatch(common, entry->name).in1 - common.begin()));
   }
+  constexpr std::array<char, 3> kSeparators{'/', std::filesystem::path::preferred_separator};
+  const std::size_t start = common.find_last_of(kSeparators.data()) + 1;
   std::vector<std::string> names;
-  for (const ReportEntry* entry : entries) names.push_back(entry->name.substr(common.rfind('/') + 1));
+  for (const ReportEntry* entry : entries) names.push_back(entry->name.substr(start));
   return names;
 }
 

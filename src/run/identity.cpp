@@ -72,7 +72,7 @@ std::string fingerprint_of(const std::optional<std::string>& path) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path.value_or(""), error);
   if (error || !path) return {};
-  std::ifstream file(*path, std::ios::binary);
+  std::ifstream file(std::filesystem::path(*path), std::ios::binary);
   std::string samples = std::to_string(size);
   std::string block(std::min(size, kBlockBytes), '\0');
   for (std::uintmax_t i = 0; i < kBlocks; ++i) {

@@ -33,7 +33,7 @@ struct Item {
 std::vector<std::string_view> split_at_colons(std::string_view text) {
   std::vector<std::string_view> pieces;
   for (std::size_t colon = 0; colon != std::string_view::npos;) {
-    colon = text.find(':');
+    colon = find_separating_colon(text);
     pieces.push_back(text.substr(0, colon));
     text.remove_prefix(std::min(pieces.back().size() + 1, text.size()));
   }
@@ -110,6 +110,15 @@ std::optional<std::int64_t> parse_decimal(std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t find_separating_colon(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const bool after_one_letter = colon == 1 || (colon > 1 && colon < text.size() && text[colon - 2] == '=');
+  const std::string_view root = after_one_letter ? text.substr(colon - 1, 3) : "";
+  const bool is_drive =
+      (root.ends_with('/') || root.ends_with('\\')) && std::filesystem::path(root).has_root_name();
+  return is_drive ? text.find(':', colon + 1) : colon;
+}
 
 ModelRequest parse_model_string(std::string_view text, std::vector<std::string>& warnings) {
   ModelRequest model;

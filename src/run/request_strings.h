@@ -7,6 +7,9 @@
 
 namespace acuity {
 
+// The first colon that is not a drive's, as in C:\model.json or path=C:/model.json on Windows.
+[[nodiscard]] std::size_t find_separating_colon(std::string_view text);
+
 // item[:item...]. A path may hold colons: it runs as far as it names a file, or else up to the next item.
 [[nodiscard]] ModelRequest parse_model_string(std::string_view text, std::vector<std::string>& warnings);
 

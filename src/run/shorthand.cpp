@@ -67,10 +67,10 @@ std::vector<std::string> files_matching(const std::string& pattern) {
 
 void add_model(const std::string& text, Draft& draft) {
   ComparisonRequest& request = draft.request.comparison;
-  const std::string word = text.substr(0, text.find(':'));
+  const std::string word = text.substr(0, find_separating_colon(text));
   const bool is_switch = word.starts_with("enable_") || word.starts_with("disable_");
   const bool bare = !request.as_libvmaf && !word.empty() && !is_switch && word.find('=') == std::string::npos;
-  const bool is_file = word.find('/') != std::string::npos || extension_of(word) == "json";
+  const bool is_file = std::filesystem::path(word).has_parent_path() || extension_of(word) == "json";
   ModelRequest model =
       parse_model_string(!bare ? text : (is_file ? "path=" : "version=") + text, request.warnings);
   if (!request.as_libvmaf && !model.version.empty()) model.version = version_meant_by(model.version);
@@ -92,7 +92,8 @@ void add_features(const std::string& text, Draft& draft) {
 
 void add_set(const std::string& text, Draft& draft) {
   const std::size_t equals = text.find('=');
-  const bool named = equals != std::string::npos && equals < text.find('/');
+  const bool named =
+      equals != std::string::npos && !std::filesystem::path(text.substr(0, equals)).has_parent_path();
   const std::string pattern = named ? text.substr(equals + 1) : text;
   const std::string name = named ? text.substr(0, equals)
                                  : std::filesystem::path(redacted(text)).parent_path().filename().string();

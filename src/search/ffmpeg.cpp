@@ -60,8 +60,8 @@ Arguments input_arguments(const ComparisonRequest& request, const SourceInfo& so
                  "-pix_fmt",    raw_pixel_format(source.format)};
   } else if (!is_file && !source.parts.empty()) {
     // FFmpeg looks for the first image of a sequence only among the numbers 0 to 4.
-    const std::string pattern = std::filesystem::path(path).filename();
-    const std::string first = std::filesystem::path(source.parts.front()).filename();
+    const std::string pattern = std::filesystem::path(path).filename().string();
+    const std::string first = std::filesystem::path(source.parts.front()).filename().string();
     const std::size_t start = std::min(pattern.find('%'), first.size());
     const std::size_t after = pattern.size() - pattern.find('d', start) - 1;
     arguments = {"-start_number", first.substr(start, first.size() - start - after)};

@@ -29,7 +29,7 @@ std::string free_name(const fs::path& wanted) {
   for (int number = 2; is_taken(path); ++number)
     path.replace_filename(
         fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
-  return path;
+  return path.string();
 }
 
 class Search {
@@ -103,7 +103,9 @@ class Search {
     if (options_.keep) return *options_.keep;
     const std::string& source = result_.source;
     std::string stem =
-        fs::path(scheme_of(source).empty() ? source : source.substr(0, source.find_first_of("?#"))).stem();
+        fs::path(scheme_of(source).empty() ? source : source.substr(0, source.find_first_of("?#")))
+            .stem()
+            .string();
     stem.resize(std::min(stem.size(), stem.find('%')));  // of a pattern of images
     const bool for_mp4 = encoder_.has_option("-movflags") || encoder_.has_option("-tag");
     return fmt::format("{}.crf{}.{}", stem.empty() ? "encode" : stem, crf, for_mp4 ? "mp4" : "mkv");
