@@ -7,7 +7,12 @@ option(ACUITY_TESTS "Build the tests" ON)
 option(ACUITY_UNITY "Compile each folder as one file: quicker for whole builds, slower after an edit" OFF)
 option(ACUITY_WERROR "Treat compiler warnings as errors" OFF)
 set(ACUITY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(ACUITY_MATH_LIBRARY "" CACHE FILEPATH "A library to take pow, log and their like from, before the C library")
 set(ACUITY_KERNEL_LAUNCHER "" CACHE STRING "A command to put before each kernel compiler, such as a cache")
+
+if(WIN32)
+  enable_language(RC)
+endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME command)
@@ -27,7 +32,7 @@ add_library(acuity STATIC)
 target_include_directories(acuity
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
   PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(acuity PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(acuity PUBLIC fmt::fmt ${ACUITY_MATH_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(src/core)
 add_subdirectory(src/gpu)
@@ -58,7 +63,9 @@ foreach(layer results logs rates run search cli)
 endforeach()
 include(Package)
 
-add_subdirectory(bench)
+if(NOT WIN32)
+  add_subdirectory(bench)
+endif()
 
 if(ACUITY_TESTS)
   enable_testing()

@@ -16,6 +16,19 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A fused multiply-add rounds once where libvmaf rounds twice, so scores would depend on the processor.
 add_compile_options(-ffp-contract=off)
 
+if(MINGW)
+  # GCC spills AVX registers with aligned moves, to a stack that it aligns to 16 bytes only.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  # Its math.h would otherwise turn powf into pow, past ACUITY_MATH_LIBRARY.
+  add_compile_definitions(__CRT__NO_INLINE)
+  # packaging/libraries.sh puts a header there with which paths are UTF-8.
+  include_directories(SYSTEM ${CMAKE_FIND_ROOT_PATH}/libstdc++)
+  # Windows has no visibility of symbols.
+  add_compile_options(-Wno-attributes)
+  # As much as Linux gives each thread.
+  add_link_options(LINKER:--stack,8388608)
+endif()
+
 # __FILE__ counts from the checkout, so that an object is the same wherever that lies, and ccache can share it.
 if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache")
   cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH checkout)

@@ -1,7 +1,16 @@
 # Finds the kernel compilers, and compiles and embeds each kernel for every back end that has one.
 set(ACUITY_CUDA_ARCHITECTURES "75;80;90" CACHE STRING "GPUs to build machine code for; others compile PTX when they start")
 
-if(ACUITY_CUDA)
+if(ACUITY_CUDA AND CMAKE_CROSSCOMPILING)
+  # Kernels and the driver's header are the same for all systems, but find_package() wants a library for the target.
+  find_program(CUDAToolkit_NVCC_EXECUTABLE nvcc HINTS ${CUDAToolkit_ROOT}/bin)
+  if(CUDAToolkit_NVCC_EXECUTABLE)
+    file(REAL_PATH ${CUDAToolkit_NVCC_EXECUTABLE} nvcc)
+    find_path(CUDAToolkit_INCLUDE_DIRS cuda.h REQUIRED NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+      PATHS ${nvcc}/../../include ${nvcc}/../../targets/x86_64-linux/include)
+    set(ACUITY_HAS_CUDA ON)
+  endif()
+elseif(ACUITY_CUDA)
   find_package(CUDAToolkit 12.0 QUIET)
   if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
     set(ACUITY_HAS_CUDA ON)

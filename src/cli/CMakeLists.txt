@@ -6,9 +6,13 @@ set_target_properties(acuity_command PROPERTIES OUTPUT_NAME acuity)
 target_link_libraries(acuity_command PRIVATE acuity_cli)
 
 # Under this name the program keeps libvmaf's habits. Only the component libvmaf installs it.
-add_custom_command(TARGET acuity_command POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E create_symlink acuity ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vmaf
-  VERBATIM)
+if(WIN32)
+  set(link_vmaf copy $<TARGET_FILE:acuity_command> ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vmaf.exe)
+  target_link_libraries(acuity_command PRIVATE acuity_manifest)
+else()
+  set(link_vmaf create_symlink acuity ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/vmaf)
+endif()
+add_custom_command(TARGET acuity_command POST_BUILD COMMAND ${CMAKE_COMMAND} -E ${link_vmaf} VERBATIM)
 
 install(TARGETS acuity_command RUNTIME)
 

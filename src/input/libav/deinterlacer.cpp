@@ -34,7 +34,8 @@ struct FilterLibrary {
 };
 
 FilterLibrary load_filter_library() {
-  const os::Module library("libavfilter.so." AV_STRINGIFY(LIBAVFILTER_VERSION_MAJOR), true);
+  const os::Module library(os::library_file_name("avfilter" ACUITY_LIBAV_SUFFIX, LIBAVFILTER_VERSION_MAJOR),
+                           true);
   const auto find = [&]<class Function>(Function*& function, const char* name) {
     function = library.find<Function*>(name);
     if (function != nullptr) return;
