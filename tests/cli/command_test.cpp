@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "core/os/module.h"
 #include "input/test_clip.h"
 #include "support/shell.h"
 
@@ -166,15 +167,19 @@ TEST_F(Command, ALogThatCannotBeWrittenIsFoundBeforeReading) {
   expect_failure("mkfifo silent; psnr -r silent -d dis -o absent/log", 255,
                  "cannot write the log 'absent/log'");
   expect_failure("psnr -r ref -d dis -o dis", 255, "is the input 'dis'");
+#ifndef _WIN32  // Wine tells nothing of a file that the shell has opened
   expect_failure("psnr -r ref -d - -o dis <dis", 255, "is the input");
+#endif
   EXPECT_EQ(folder.read("dis"), distorted.y4m());
 }
 
 TEST_F(Command, AFailedWriteIsReportedWithTheScores) {
+#ifndef _WIN32
   folder.write("log", kOlderLog);
   expect_failure("ulimit -f 1; psnr -r ref -d dis --json -o log", 255, "'log': File too large");
   EXPECT_EQ(folder.read("log"), kOlderLog);
   EXPECT_THAT(folder.read("err"), HasSubstr("psnr_y: "));
+#endif
   expect_failure("psnr -r ref -d dis >/dev/full", 255, "No space left");
   expect_failure("acuity -n --feature psnr -r ref -d dis >/dev/full", 255, "No space left");
   expect_failure("mkfifo p; exec 3<>p 4>p 3<&-; psnr -r ref -d dis >&4", 255, "the pipe was closed");
@@ -236,7 +241,7 @@ TEST_F(Command, FileNamesCannotControlTheTerminal) {
 TEST_F(Command, SaysWhyAModuleCannotRun) {
   const std::string with_modules = "ACUITY_MODULE_DIR=. acuity -n -r ref -d dis --feature ";
   expect_failure(with_modules + "psnr_hip", 255, "the hip back end cannot run: this build");
-  folder.write("libacuity_sycl.so", "text");
+  folder.write(std::string("libacuity_sycl") + os::kModuleExtension, "text");
   expect_failure(with_modules + "psnr_sycl", 255, "the sycl back end cannot run: its module does not load");
 }
 

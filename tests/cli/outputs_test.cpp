@@ -62,8 +62,12 @@ TEST_F(Outputs, OneFileForSeveralEncodesHasNoName) {
 TEST_F(Outputs, TwoNeverShareAFile) {
   ASSERT_EQ(run("mkdir a b; ln -s same a.xml; ln -s same b.xml; score ref.y4m a.y4m b.y4m --jsonl both").code,
             0);
-  for (const char* outputs : {"-o '{name}.json' --report b.json", "-o log.json --jsonl ./log.a.json",
-                              "-o '{name}/../log.json'", "-o '{name}.xml'"}) {
+  std::vector<std::string> clashes{"-o '{name}.json' --report b.json", "-o log.json --jsonl ./log.a.json",
+                                   "-o '{name}/../log.json'"};
+#ifndef _WIN32  // Wine hides links that lead nowhere
+  clashes.emplace_back("-o '{name}.xml'");
+#endif
+  for (const std::string& outputs : clashes) {
     expect_refusal(fmt::format("score ref.y4m a.y4m b.y4m {}", outputs), 1, "two outputs would go to");
     expect_refusal(fmt::format("acuity merge both {}", outputs), 1, "two outputs would go to");
   }

@@ -13,7 +13,7 @@ TEST_F(Images, APatternGivesItsFilesInOrderFromAnyFirstNumber) {
     for (const int number : {998, 999, 1000, 1001}) {
       const std::string name = fmt::format("shot_{}.{}", number, kind);
       singly.push_back(pictures(name).at(0));
-      files.push_back(folder.path(name));
+      files.push_back(folder.joined(name));
     }
     const std::string pattern = "shot_%03d." + kind;
     const Reading reading = read(pattern);

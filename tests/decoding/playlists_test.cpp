@@ -1,5 +1,7 @@
 #include "decoding/decoding.h"
+#ifndef _WIN32
 #include "decoding/folder_server.h"
+#endif
 
 namespace acuity::test {
 namespace {
@@ -40,6 +42,7 @@ class Playlists : public Decoding {
   }
 };
 
+#ifndef _WIN32
 TEST_F(Playlists, ListsAreReadOnlyUnderTheirOwnExtensions) {
   make_playlist("a.m3u8", "-hls_segment_type fmp4");
   ffmpeg("-i a.m3u8 -c copy a.mp4 -c copy a.mpd");
@@ -62,6 +65,7 @@ TEST_F(Playlists, ListsAreReadOnlyUnderTheirOwnExtensions) {
     }
   }
 }
+#endif
 
 TEST_F(Playlists, TheirPartsAreKnownWithoutDecoding) {
   make_playlist("a.m3u8", "-hls_segment_type fmp4");
@@ -74,7 +78,7 @@ TEST_F(Playlists, TheirPartsAreKnownWithoutDecoding) {
       {"a.txt", {"inner.ffconcat", "a.mp4"}},
       {"a.mp4", {}}};
   for (auto [name, files] : parts) {
-    for (std::string& file : files) file = folder.path(file);
+    for (std::string& file : files) file = folder.joined(file);
     EXPECT_EQ(local_files_of(folder.path(name)), files);
     EXPECT_EQ(open(name)->info().parts, files);
     EXPECT_EQ(open(name)->info().is_one_file, files.empty()) << name;
@@ -92,6 +96,7 @@ TEST_F(Playlists, ALocalOneWithoutAnEndIsReadWhole) {
   EXPECT_EQ(read("a.m3u8", 40).pictures, part(whole, 40));
 }
 
+#ifndef _WIN32
 TEST_F(Playlists, ASegmentThatIsAPipeIsRefused) {
   make_playlist("a.m3u8");
   shell("rm a3.ts; mkfifo a3.ts");
@@ -155,6 +160,7 @@ TEST_F(Playlists, NoSecretOfAnAddressIsShown) {
     }
   }
 }
+#endif
 
 TEST(Addresses, LoseTheirSecretsWithinAnyText) {
   for (const auto& [text, right] : std::map<std::string, std::string>{

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "gpu/drivers.h"
+#include "support/environment.h"
 #include "support/processors.h"
 
 namespace acuity::test {

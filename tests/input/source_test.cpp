@@ -1,13 +1,10 @@
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <random>
 #include <thread>
 
 #include "core/refusal.h"
 #include "input/open_source.h"
 #include "input/test_clip.h"
+#include "support/pipe.h"
 #include "support/scratch_folder.h"
 
 namespace acuity::test {
@@ -53,17 +50,16 @@ class SourceTest : public testing::TestWithParam<bool> {
  private:
   // Non-blocking and written in pieces that fit no row, so that reads come back short or empty.
   std::unique_ptr<InputFile> pipe_of(const std::string& bytes) {
-    std::signal(SIGPIPE, SIG_IGN);
-    std::array<int, 2> ends{};
-    EXPECT_EQ(pipe(ends.data()), 0);
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    writer_ = std::jthread([bytes, end = ends[1]] {
-      for (std::size_t done = 0; done < bytes.size(); done += 997) {
-        if (write(end, bytes.data() + done, std::min<std::size_t>(997, bytes.size() - done)) < 0) break;
+    Pipe pipe = make_pipe();
+    writer_ = std::jthread([bytes, end = std::move(pipe.writing)]() mutable {
+      const os::File closed_at_the_end = std::move(end);
+      try {
+        for (std::size_t done = 0; done < bytes.size(); done += 997)
+          closed_at_the_end.write(bytes.substr(done, 997));
+      } catch (const std::system_error&) {  // the reader has had enough
       }
-      close(end);
     });
-    return std::make_unique<InputFile>(os::File(ends[0]), "'clip'");
+    return std::make_unique<InputFile>(std::move(pipe.reading), "'clip'");
   }
 
   std::jthread writer_;
@@ -214,9 +210,10 @@ TEST(FileSource, MissingFilesAndFoldersAreNamed) {
 TEST(FileSource, StartsWhereItsDescriptorStands) {
   const ScratchFolder folder;
   const TestClip clip{{9, 7}};
-  const int descriptor = ::open(folder.write("clip", "junk" + clip.y4m()).c_str(), O_RDONLY);
-  lseek(descriptor, 4, SEEK_SET);
-  const auto source = open_source(std::make_unique<InputFile>(os::File(descriptor), "clip"), {}, {});
+  os::File file(folder.write("clip", "junk" + clip.y4m()), os::File::Access::read);
+  std::array<std::byte, 4> junk{};
+  ASSERT_EQ(file.read(std::array{std::span<std::byte>(junk)}, std::nullopt), junk.size());
+  const auto source = open_source(std::make_unique<InputFile>(std::move(file), "clip"), {}, {});
   TestPicture picture(clip.format);
   source->next().load(picture.view);
   EXPECT_EQ(picture.first_fault(clip, 0), "");

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "libvmaf/client.h"
+#include "support/environment.h"
 #include "support/scratch_folder.h"
 
 namespace acuity::test {

@@ -3,6 +3,7 @@
 
 #include "hdr/pictures.h"
 #include "libvmaf/client.h"
+#include "support/environment.h"
 #include "support/scratch_folder.h"
 
 namespace acuity::test {

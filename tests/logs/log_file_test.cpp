@@ -57,17 +57,24 @@ TEST(LogFile, UnwritablePlacesAreFoundAtOnce) {
   EXPECT_THAT([&] { LogFile(folder.path("no/log"), {}, kLog); },
               is_refused(ErrorKind::output, "no/log': No such"));
   EXPECT_THAT([&] { LogFile(folder.path(), {}, kLog); }, is_refused(ErrorKind::output, "Is a directory"));
+#ifndef _WIN32  // Wine takes such a name for a missing file's
   EXPECT_THAT([&] { LogFile(folder.path(std::string(300, 'x')), {}, kLog); },
               is_refused(ErrorKind::output, "too long"));
+#endif
   EXPECT_THAT([] { LogFile("", {}, kLog); }, is_refused(ErrorKind::output, "No such"));
 }
 
 TEST(LogFile, AnInputIsRefusedUnderAnyName) {
   const ScratchFolder folder;
   const std::vector inputs{folder.write("clip", "video")};
-  fs::create_symlink("clip", folder.path("soft"));
   fs::create_hard_link(inputs[0], folder.path("hard"));
-  for (const char* name : {"clip", "soft", "hard"}) {
+#ifdef _WIN32
+  const std::array names{"clip", "hard", "CLIP", "clip."};
+#else
+  fs::create_symlink("clip", folder.path("soft"));
+  const std::array names{"clip", "hard", "soft"};
+#endif
+  for (const char* name : names) {
     EXPECT_THAT([&] { LogFile(folder.path(name), inputs, kLog); },
                 is_refused(ErrorKind::output, "is the input"));
   }
@@ -135,6 +142,7 @@ TEST(LogFile, KeepsAFileThatCameDuringTheRun) {
   EXPECT_EQ(folder.read("log"), "video");
 }
 
+#ifndef _WIN32
 TEST(LogFile, AFailureOrAKillHalfwayLeavesOnlyTheOlderLog) {
   const ScratchFolder folder;
   const LogFile log(folder.write("log", kOld), {}, kLog);
@@ -174,6 +182,7 @@ TEST(LogFile, PipesAndDescriptorsAreWrittenDirectly) {
     close(reader);
   }
 }
+#endif
 
 TEST(StreamFile, ARunIsUnfinishedUntilEachEncodeIsComplete) {
   const ScratchFolder folder;
@@ -215,6 +224,7 @@ TEST(StreamFile, ARunThatWritesNothingLeavesNothing) {
   EXPECT_THAT(folder.names(), ElementsAre("log"));
 }
 
+#ifndef _WIN32
 TEST(StreamFile, NeverTakesAClosedStandardDescriptor) {
   const ScratchFolder folder;
   const auto run = [&] {
@@ -228,6 +238,7 @@ TEST(StreamFile, NeverTakesAClosedStandardDescriptor) {
   EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
   EXPECT_EQ(folder.read("log"), "line");
 }
+#endif
 
 }  // namespace
 }  // namespace acuity::test

@@ -257,8 +257,13 @@ TEST(CambiHeatMaps, StayWhiteAtTheLargestValue) {
 TEST(CambiHeatMaps, FailuresNameThePath) {
   const ScratchFolder folder;
   std::filesystem::create_directory(folder.path("cambi_heatmap_scale_2_80x4_16b.gray"));
+#ifdef _WIN32
+  const std::string cause = "Permission denied";
+#else
+  const std::string cause = "Is a directory";
+#endif
   EXPECT_THAT(scoring(two_bands(100, 1), {{"heatmaps_path", folder.path()}}),
-              is_refused(ErrorKind::output, "scale_2_80x4_16b.gray: Is a directory"));
+              is_refused(ErrorKind::output, "scale_2_80x4_16b.gray: " + cause));
   const std::string under_a_file = folder.write("file", "") + "/maps";
   EXPECT_THAT(scoring(two_bands(100, 1), {{"heatmaps_path", under_a_file}}),
               is_refused(ErrorKind::output, under_a_file));

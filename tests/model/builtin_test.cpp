@@ -4,6 +4,7 @@
 
 #include "model/model_file.h"
 #include "model/toy_model.h"
+#include "support/environment.h"
 #include "support/folders.h"
 
 namespace acuity::test {
@@ -99,7 +100,7 @@ TEST(BuiltinModels, AbsentOneIsLookedUpInModelDir) {
   expect_error(locate, "put the file model/toys/toy.json");
   expect_error(locate, "set ACUITY_MODEL_DIR");
 
-  setenv("ACUITY_MODEL_DIR", folder.path().c_str(), 1);
+  setenv("ACUITY_MODEL_DIR", folder.path().string().c_str(), 1);
   expect_error(locate, folder.path().string());
   const std::filesystem::path flat = folder.write("toy.json", toy_json());
   EXPECT_EQ(locate(), flat);

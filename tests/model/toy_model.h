@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include "acuity/error.h"
 #include "acuity/model.h"
@@ -104,8 +104,8 @@ class ScratchFolder {
   }
 
  private:
-  std::filesystem::path path_ =
-      std::filesystem::temp_directory_path() / ("acuity_model_test_" + std::to_string(getpid()));
+  std::filesystem::path path_ = std::filesystem::temp_directory_path() /
+                                ("acuity_model_test_" + std::to_string(std::random_device()()));
 };
 
 }  // namespace acuity::test

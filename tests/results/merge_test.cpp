@@ -142,11 +142,10 @@ TEST_F(Merging, TheCommandJoinsEachEncodeOfALadder) {
 
 TEST_F(Merging, APieceMayHaveNoScoredFrame) {
   request.settings.subsample = 10;
-  ASSERT_EQ(
-      shell(
-          "for part in :3 3:7 7:; do score ref dis --subsample 10 --frames $part -o $part.xml || exit; done\n"
-          "acuity merge *.xml -o whole.jsonl"),
-      0)
+  ASSERT_EQ(shell("for part in :3 3:7 7:; do score ref dis --subsample 10 --frames $part -o "
+                  "from${part%:*}.xml || exit; done\n"
+                  "acuity merge *.xml -o whole.jsonl"),
+            0)
       << err;
   EXPECT_EQ(numbers_of(saved("whole.jsonl")), numbers_of(run()));
 }

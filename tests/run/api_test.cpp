@@ -40,6 +40,7 @@ TEST_F(Api, CancellingKeepsOnlyScoresThatAreFinal) {
   EXPECT_EQ(result.aggregates.at(0).value, score("a.mp4").aggregates.at(0).value);
 }
 
+#ifndef _WIN32
 TEST_F(Api, CancellingEndsTheWaitForASilentPipe) {
   ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
   const int writer = open(folder.path("pipe").c_str(), O_RDWR);
@@ -54,6 +55,7 @@ TEST_F(Api, CancellingEndsTheWaitForASilentPipe) {
   EXPECT_TRUE(compare(request, {.cancel = &cancel}).results.front().cancelled);
   close(writer);
 }
+#endif
 
 // The share of the time is set here, since a measured one depends on the machine.
 TEST_F(Api, TheSummarySaysWhenDecodingIsTheLimit) {

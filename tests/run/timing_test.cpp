@@ -147,12 +147,14 @@ TEST_F(Timing, PipesAreFollowedAsFilesAre) {
   ASSERT_THAT(expected, HasSubstr("\n25,"));
   EXPECT_EQ(shell("cat edited | " + scores + "ref -").out, expected);
   EXPECT_EQ(shell("cat ref | " + scores + "- edited").out, expected);
+#ifndef _WIN32  // to Wine, a named pipe of Linux has ended until it gets a writer
   // One program feeds both in turn, so reading either of them ahead alone would wait for ever.
   EXPECT_EQ(shell("mkfifo a b; ffmpeg -v error -y -i ref -i edited -map 0 -f yuv4mpegpipe a -map 1 -f "
                   "yuv4mpegpipe b & " +
                   scores + "a b")
                 .out,
             expected);
+#endif
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ class Searches : public Footage {
   std::vector<std::string> left() const {
     std::vector<std::string> names;
     for (const auto& entry : std::filesystem::directory_iterator(folder.path("work")))
-      names.push_back(entry.path().filename());
+      names.push_back(entry.path().filename().string());
     std::ranges::sort(names);
     return names;
   }

@@ -2,13 +2,16 @@
 // reason it calls no library templates, whose instrumented copies the linker might choose.
 #include "support/emulated/work_group.h"
 
+#include <cstdio>
+#include <cstdlib>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <sanitizer/common_interface_defs.h>
 #include <sanitizer/tsan_interface.h>
 #include <sys/mman.h>
 #include <ucontext.h>
-
-#include <cstdio>
-#include <cstdlib>
 
 // Null in a program without the sanitizer.
 #pragma weak __sanitizer_start_switch_fiber
@@ -18,6 +21,7 @@
 #pragma weak __tsan_create_fiber
 #pragma weak __tsan_get_current_fiber
 #pragma weak __tsan_switch_to_fiber
+#endif
 
 namespace acuity::test::emulated {
 namespace {
@@ -28,7 +32,11 @@ constexpr std::size_t kStackBytes = std::size_t{256} << 10;
 enum class Stop { shuffle, barrier, end };
 
 struct Fiber {
+#ifdef _WIN32
+  void* context;
+#else
   ucontext_t context;
+#endif
   const void* stack;
   std::size_t stack_bytes;
   void* tsan_fiber;
@@ -55,6 +63,25 @@ u64 start_clock, barrier_clocks[2], end_clock;
   std::abort();
 }
 
+void serve_groups();
+
+#ifdef _WIN32
+void release(u64& /*clock*/) {}
+void acquire(u64& /*clock*/) {}
+void arrive(void* /*fake_stack*/, Fiber& /*from*/) {}
+void switch_fiber(Fiber& /*from*/, Fiber& to) { SwitchToFiber(to.context); }
+
+void become_scheduler() {
+  static thread_local void* const own = ConvertThreadToFiber(nullptr);
+  scheduler.context = own;
+}
+
+void create(Item& item) {
+  item.stack = item.context = CreateFiberEx(
+      0, kStackBytes, 0, [](void*) { serve_groups(); }, nullptr);
+  if (item.context == nullptr) die("out of memory");
+}
+#else
 void release(u64& clock) {
   if (__tsan_release != nullptr) __tsan_release(&clock);
 }
@@ -80,19 +107,8 @@ void switch_fiber(Fiber& from, Fiber& to) {
   arrive(fake_stack, to);
 }
 
-void stop_at(Stop stop) {
-  items[running_item].stop = stop;
-  switch_fiber(items[running_item], scheduler);
-}
-
-void serve_groups() {
-  arrive(nullptr, scheduler);
-  for (;;) {
-    acquire(start_clock);
-    running_group->run_item(running_group->parameters, running_group->shared);
-    release(end_clock);
-    stop_at(Stop::end);
-  }
+void become_scheduler() {
+  if (__tsan_get_current_fiber != nullptr) scheduler.tsan_fiber = __tsan_get_current_fiber();
 }
 
 void create(Item& item) {
@@ -106,6 +122,22 @@ void create(Item& item) {
   // Otherwise AddressSanitizer forgets the bounds of the item's local arrays at each switch.
   item.context.uc_stack = {};
   if (__tsan_create_fiber != nullptr) item.tsan_fiber = __tsan_create_fiber(0);
+}
+#endif
+
+void stop_at(Stop stop) {
+  items[running_item].stop = stop;
+  switch_fiber(items[running_item], scheduler);
+}
+
+void serve_groups() {
+  arrive(nullptr, scheduler);
+  for (;;) {
+    acquire(start_clock);
+    running_group->run_item(running_group->parameters, running_group->shared);
+    release(end_clock);
+    stop_at(Stop::end);
+  }
 }
 
 // To the next barrier, or to the end.
@@ -128,7 +160,7 @@ Stop advance_subgroup(int first) {
 
 void run_group(const Group& group) {
   running_group = &group;
-  if (__tsan_get_current_fiber != nullptr) scheduler.tsan_fiber = __tsan_get_current_fiber();
+  become_scheduler();
   for (int i = 0; i < group.threads; ++i) {
     if (items[i].stack == nullptr) create(items[i]);
     items[i].shuffles = items[i].barriers = 0;
