@@ -20,26 +20,36 @@ install_from_conda() (
   echo "$*" >"$prefix/installed"
 )
 
-# unpack_from_debian NAME SUITE PACKAGE: into $toolchains/NAME, from the mirror that the system uses.
-unpack_from_debian() {
-  local prefix=$toolchains/$1 suite=$2 package=$3 mirror
-  [[ ! -f $prefix/installed ]] || return 0
+# debian_mirror: the one that the system uses.
+debian_mirror() {
   # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
-  [[ -n $mirror ]] || die "apt knows no Debian mirror to take $package from; on Debian, run apt-get update"
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p | grep . ||
+    die "apt knows no Debian mirror; on Debian, run apt-get update"
+}
 
-  local work=$prefix/apt
-  rm -rf "$prefix"
+# from_debian FOLDER TYPE SUITE APT_ARGUMENT...: runs apt-get in the folder, with package lists of its own, so the
+# system's stay as they are. TYPE is deb or deb-src.
+from_debian() (
+  local work=$1/apt mirror
+  mirror=$(debian_mirror) || exit
   mkdir -p "$work/lists/partial"
-  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$work/sources.list"
+  echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $3 main" >"$work/sources.list"
   local apt=(apt-get --quiet=2 -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=-
     -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o Acquire::Languages=none
     -o "APT::Sandbox::User=$(id -un)")
-  say "Unpacking $package of Debian $suite into $prefix"
-  (cd "$work" && "${apt[@]}" update && "${apt[@]}" download "$package/$suite") </dev/null >&2 ||
-    die "apt-get could not download $package"
-  dpkg --extract "$work"/*.deb "$prefix"
+  { cd "$1" && "${apt[@]}" update && "${apt[@]}" "${@:4}"; } </dev/null >&2 || die "apt-get ${*:4} failed for Debian $3"
   rm -rf "$work"
+)
+
+# unpack_from_debian NAME SUITE PACKAGE: into $toolchains/NAME.
+unpack_from_debian() {
+  local prefix=$toolchains/$1 suite=$2 package=$3
+  [[ ! -f $prefix/installed ]] || return 0
+  rm -rf "$prefix"
+  say "Unpacking $package of Debian $suite into $prefix"
+  from_debian "$prefix" deb "$suite" download "$package/$suite"
+  dpkg --extract "$prefix"/*.deb "$prefix"
+  rm "$prefix"/*.deb
   touch "$prefix/installed"
 }
 

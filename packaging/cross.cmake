@@ -1,0 +1,12 @@
+# What linux.cmake and windows.cmake share: no header or library of this machine is found.
+set(CMAKE_C_COMPILER $ENV{ACUITY_CROSS_CC})
+set(CMAKE_CXX_COMPILER $ENV{ACUITY_CROSS_CXX})
+set(CMAKE_FIND_ROOT_PATH $ENV{ACUITY_CROSS_PREFIX})
+set(CMAKE_SYSTEM_PREFIX_PATH /)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+# pip keeps nanobind in a folder of its own.
+if(NOT SKBUILD)
+  set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+endif()
