@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ['v*']
   pull_request:
 
 permissions:
@@ -17,18 +18,21 @@ jobs:
   stages:
     name: ${{ matrix.stages }}
     runs-on: ubuntu-latest
-    container: debian:12
-    timeout-minutes: 60
+    container:
+      image: debian:12
+      # The stage portable mounts /proc in a root file system of its own.
+      options: ${{ matrix.stages == 'portable' && '--privileged' || '--init' }}
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
-        stages: [format lint, test conformance report ffmpeg backends packages, asan, tsan, fuzz]
+        stages: [format lint, test conformance report ffmpeg backends packages, asan, tsan, fuzz, portable, windows]
     steps:
       # Without git, the checkout would be a mere archive.
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - if: contains(matrix.stages, 'ffmpeg')
+      - if: contains(matrix.stages, 'ffmpeg') || matrix.stages == 'portable' || matrix.stages == 'windows'
         uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
@@ -42,16 +46,41 @@ jobs:
             ~/.cache/acuity/mesa
             ~/.cache/acuity/sycl
             ~/.cache/acuity/durations
+            ~/.cache/acuity/libraries
           key: ${{ matrix.stages }} at ${{ github.sha }}
           restore-keys: ${{ matrix.stages }} at
       - run: .ci/run ${{ matrix.stages }}
-      - if: contains(matrix.stages, 'packages')
-        uses: actions/upload-artifact@v4
+      # The stage made the wheel for Debian's Python 3.11.
+      - if: matrix.stages == 'portable'
+        run: |
+          mv build/packages/*.whl /tmp
+          ACUITY_WHEEL_PYTHON=3.12 scripts/package wheel sources
+          mv /tmp/*.whl build/packages
+      - uses: actions/upload-artifact@v4
         with:
-          name: packages
+          name: packages of ${{ matrix.stages }}
+          if-no-files-found: ignore
           path: |
-            build/packages/*.whl
+            build/packages/*manylinux*.whl
             build/packages/*.deb
+            build/packages/*.tar
+            build/packages/*.tar.gz
+            build/packages/*.zip
+
+  # A draft, for a maintainer to publish.
+  release:
+    if: github.ref_type == 'tag'
+    needs: [stages, pip]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --verify-tag --notes '' ./*
+        env:
+          GH_TOKEN: ${{ github.token }}
 
   # The way of a user without a checkout: pip builds all of it.
   pip:
