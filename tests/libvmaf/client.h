@@ -3,9 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
+#include "acuity/model.h"
 #include "libvmaf/libvmaf.h"
 #include "support/processors.h"
 
@@ -31,6 +33,13 @@ inline VmafFeatureDictionary* dictionary(const char* key, const char* value) {
   VmafFeatureDictionary* options = nullptr;
   EXPECT_EQ(vmaf_feature_dictionary_set(&options, key, value), 0);
   return options;
+}
+
+// A build that could not reach Netflix's repository has none.
+inline bool has_collection() {
+  return std::ranges::any_of(list_models(), [](const BuiltinModelInfo& model) {
+    return model.version == "vmaf_b_v0.6.3" && model.available;
+  });
 }
 
 // A context and a model, which is not registered yet.

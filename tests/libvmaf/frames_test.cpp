@@ -24,6 +24,7 @@ static_assert(sizeof(VmafConfiguration) == 32 && sizeof(VmafPictureConfiguration
 constexpr VmafPictureConfiguration kPoolOfOne{{65, 49, 10, VMAF_PIX_FMT_YUV420P}, 1};
 
 TEST(Libvmaf, RefusesNullArguments) {
+  if (!has_collection()) GTEST_SKIP() << "the model vmaf_b_v0.6.3 is missing";
   const Client client;
   VmafContext* const context = client.context;
   VmafModel* const model = client.model;

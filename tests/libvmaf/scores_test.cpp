@@ -92,6 +92,7 @@ TEST(Libvmaf, PredictsFromImportedScores) {
 }
 
 TEST(Libvmaf, ScoresACollectionAnyNumberOfTimes) {
+  if (!has_collection()) GTEST_SKIP() << "the model vmaf_b_v0.6.3 is missing";
   Client client({}, nullptr);
   VmafModelCollection* members = nullptr;
   EXPECT_EQ(vmaf_model_load(&client.model, nullptr, "vmaf_b_v0.6.3"), -EINVAL);
