@@ -6,6 +6,7 @@
 #include "model/toy_model.h"
 #include "support/environment.h"
 #include "support/folders.h"
+#include "support/scratch_folder.h"
 
 namespace acuity::test {
 namespace {
@@ -94,16 +95,17 @@ TEST(BuiltinModels, MisspeltVersionGetsAHint) {
 TEST(BuiltinModels, AbsentOneIsLookedUpInModelDir) {
   const model::BuiltinModel absent{.version = "toy", .file = "toys/toy.json"};
   const auto locate = [&] { return model::locate_in_model_dir(absent); };
-  ScratchFolder folder;
+  const ScratchFolder folder;
 
   unsetenv("ACUITY_MODEL_DIR");
   expect_error(locate, "put the file model/toys/toy.json");
   expect_error(locate, "set ACUITY_MODEL_DIR");
 
-  setenv("ACUITY_MODEL_DIR", folder.path().string().c_str(), 1);
-  expect_error(locate, folder.path().string());
+  setenv("ACUITY_MODEL_DIR", folder.path().c_str(), 1);
+  expect_error(locate, folder.path());
   const std::filesystem::path flat = folder.write("toy.json", toy_json());
   EXPECT_EQ(locate(), flat);
+  std::filesystem::create_directory(folder.path("toys"));
   const std::filesystem::path nested = folder.write("toys/toy.json", toy_json());
   EXPECT_EQ(locate(), nested);
   unsetenv("ACUITY_MODEL_DIR");

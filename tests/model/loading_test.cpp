@@ -2,6 +2,7 @@
 
 #include "model/model_file.h"
 #include "model/toy_model.h"
+#include "support/scratch_folder.h"
 
 namespace acuity::test {
 namespace {
@@ -175,7 +176,7 @@ TEST(ModelLoading, LimitsNestingButNotBracketsInStrings) {
 }
 
 TEST(ModelFile, LoadsFromAPathWithAColon) {
-  ScratchFolder folder;
+  const ScratchFolder folder;
   const std::filesystem::path path = folder.write("a:b.json", toy_json());
   const Model model = Model::from_file(path);
   EXPECT_EQ(model.label(), path.string());
@@ -183,15 +184,15 @@ TEST(ModelFile, LoadsFromAPathWithAColon) {
 }
 
 TEST(ModelFile, ErrorsNameTheFileAndTheCause) {
-  ScratchFolder folder;
-  expect_file_refused(folder.path() / "absent.json", "No such file");
+  const ScratchFolder folder;
+  expect_file_refused(folder.path("absent.json"), "No such file");
   expect_file_refused(folder.path(), "Is a directory");
   expect_file_refused(folder.write("empty.json", ""), "empty");
   expect_file_refused(folder.write("old.pkl", "(dp0"), ".pkl files are not supported");
 }
 
 TEST(ModelFile, LimitsTheSizeOfFilesStreamsAndText) {
-  ScratchFolder folder;
+  const ScratchFolder folder;
   const std::filesystem::path path = folder.write("huge.json", toy_json());
   std::filesystem::resize_file(path, model::kMaxModelBytes);
   EXPECT_EQ(model::read_model_file(path).size(), 8U << 20);

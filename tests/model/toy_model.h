@@ -1,10 +1,7 @@
 // Small made-up models, whose scores can be worked out on paper.
 #pragma once
 
-#include <filesystem>
-#include <fstream>
 #include <map>
-#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -83,29 +80,5 @@ void expect_error(const Action& action, std::string_view cause, ErrorKind kind =
         << "got: " << error.what() << "\nexpected: " << cause;
   }
 }
-
-class ScratchFolder {
- public:
-  ScratchFolder() { std::filesystem::create_directories(path_); }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
-  std::filesystem::path write(const std::string& name, const std::string& content) {
-    std::filesystem::path file = path_ / name;
-    std::filesystem::create_directories(file.parent_path());
-    std::ofstream(file) << content;
-    return file;
-  }
-
- private:
-  std::filesystem::path path_ = std::filesystem::temp_directory_path() /
-                                ("acuity_model_test_" + std::to_string(std::random_device()()));
-};
 
 }  // namespace acuity::test
