@@ -62,6 +62,10 @@ void GpuRunner::gather(int slot, std::span<const ResidentPicture> pictures, bool
   for (int picture = 0; picture < layout_.pictures(); ++picture) {
     const int sample_bytes = layout_.format(picture).sample_bytes();
     const ResidentPicture& from = pictures[picture];
+    if (from && !from.scaler) {
+      add_unpacking(from.planes, layout_, target.pictures->address(), picture, steps);
+      continue;
+    }
     for (int plane = 0; plane < kMaxPlanes && (from || staged); ++plane) {
       const gpu::DevicePlane to = layout_.on_device(target.pictures->address(), picture, plane, true);
       const std::size_t offset = to.address - target.pictures->address();
@@ -69,11 +73,9 @@ void GpuRunner::gather(int slot, std::span<const ResidentPicture> pictures, bool
       if (bytes == 0) continue;
       if (!from) {
         steps.emplace_back(gpu::Copy{{target.pictures.get(), offset}, {&staging(slot), offset}, bytes});
-      } else if (from.scaler) {
+      } else {
         steps.emplace_back(
             scale_plane(from.planes[plane], to, from.scaler->plane(plane), words_of(from.scaler)));
-      } else {
-        steps.emplace_back(unpack_plane(from.planes[plane], to, sample_bytes));
       }
     }
   }

@@ -11,23 +11,33 @@ namespace {
 #include "engine/cell_sums_parameters.h"
 #include "engine/unpack_parameters.h"
 #include "scaling/kernel_parameters.h"
+
+bool has_room(const gpu::DevicePlane& plane) { return plane.stride > 0 && plane.height > 0; }
+
 }  // namespace
 
-gpu::Launch unpack_plane(const ImportedPlane& from, const gpu::DevicePlane& to, int sample_bytes) {
-  const bool aligned = from.address % kUnpackChunkBytes == 0 && from.stride % kUnpackChunkBytes == 0;
-  const int stride_unit = aligned ? kUnpackChunkBytes : sample_bytes;
-  const UnpackParameters parameters{.from = from.address,
-                                    .to = to.address,
-                                    .aligned = aligned ? 1 : 0,
-                                    .from_stride = from.stride / stride_unit,
-                                    .to_stride = to.stride * sample_bytes / kUnpackChunkBytes,
-                                    .width = to.width,
-                                    .height = to.height,
-                                    .sample_bits = 8 * sample_bytes,
-                                    .partner = from.partner,
-                                    .shift = from.shift};
-  // The largest planes need more groups than one axis has, so they are numbered in rows of kUnpackThreads.
-  const int groups = divide_up(parameters.to_stride * to.height, kUnpackThreads);
+gpu::Launch unpack_picture(const ImportedPicture& from, const std::array<gpu::DevicePlane, kMaxPlanes>& to,
+                           int sample_bytes) {
+  UnpackParameters parameters{.sample_bits = 8 * sample_bytes};
+  int chunks = 0;
+  for (int index = 0; index < kMaxPlanes; ++index) {
+    const auto [address, stride, partner, shift] = from[index];
+    if (!has_room(to[index])) continue;
+    if (address == 0) throw Error(ErrorKind::usage, "an imported picture lacks a plane that a metric reads");
+    const bool aligned = address % kUnpackChunkBytes == 0 && stride % kUnpackChunkBytes == 0;
+    parameters.planes[index] = {.from = address,
+                                .to = to[index].address,
+                                .aligned = aligned ? 1 : 0,
+                                .from_stride = stride / (aligned ? kUnpackChunkBytes : sample_bytes),
+                                .to_stride = to[index].stride * sample_bytes / kUnpackChunkBytes,
+                                .width = to[index].width,
+                                .height = to[index].height,
+                                .partner = partner};
+    parameters.shift = shift;
+    chunks += parameters.planes[index].to_stride * to[index].height;
+  }
+  // The largest pictures need more groups than one axis has, so they are numbered in rows of kUnpackThreads.
+  const int groups = divide_up(chunks, kUnpackThreads);
   return gpu::make_launch(kernels::unpack[0],
                           {std::min(groups, kUnpackThreads), divide_up(groups, kUnpackThreads)}, parameters);
 }
@@ -63,13 +73,10 @@ gpu::Launch sum_cells(const gpu::DevicePlane& luma, int bits, Address bands, int
 
 void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Address block, int picture,
                    gpu::Stage& stage) {
-  for (int plane = 0; plane < kMaxPlanes; ++plane) {
-    const gpu::DevicePlane to = layout.on_device(block, picture, plane, true);
-    if (to.stride == 0 || to.height == 0) continue;
-    if (from[plane].address == 0)
-      throw Error(ErrorKind::usage, "an imported picture lacks a plane that a metric reads");
-    stage.emplace_back(unpack_plane(from[plane], to, layout.format(picture).sample_bytes()));
-  }
+  std::array<gpu::DevicePlane, kMaxPlanes> to;
+  for (int plane = 0; plane < kMaxPlanes; ++plane) to[plane] = layout.on_device(block, picture, plane, true);
+  if (std::ranges::any_of(to, has_room))
+    stage.emplace_back(unpack_picture(from, to, layout.format(picture).sample_bytes()));
 }
 
 }  // namespace acuity

@@ -12,7 +12,7 @@ struct ImportedPlane {
   Address address = 0;
   int stride = 0;    // in bytes
   int partner = -1;  // 0 or 1: which of two interleaved planes this is
-  int shift = 0;     // the bits of padding below each sample
+  int shift = 0;     // the bits of padding below each sample; the same for all planes
 };
 
 using ImportedPicture = std::array<ImportedPlane, kMaxPlanes>;
@@ -26,8 +26,9 @@ struct ResidentPicture {
   explicit operator bool() const { return planes[0].address != 0; }
 };
 
-[[nodiscard]] gpu::Launch unpack_plane(const ImportedPlane& from, const gpu::DevicePlane& to,
-                                       int sample_bytes);
+// It leaves out the planes that have no room in `to`, and throws ErrorKind::usage if `from` lacks another.
+[[nodiscard]] gpu::Launch unpack_picture(const ImportedPicture& from,
+                                         const std::array<gpu::DevicePlane, kMaxPlanes>& to, int sample_bytes);
 // `words` are those of the scaler, on the device.
 [[nodiscard]] gpu::Launch scale_plane(const ImportedPlane& from, const gpu::DevicePlane& to,
                                       const scaling::PlaneScaling& scaling, Address words);
@@ -35,8 +36,7 @@ struct ResidentPicture {
 [[nodiscard]] gpu::Launch sum_cells(const gpu::DevicePlane& luma, int bits, Address bands, int rows,
                                     Address sums);
 
-// Adds a launch for each plane of `picture` that has room in the block. Throws ErrorKind::usage if `from`
-// lacks one.
+// Adds the launch for `picture`, if it has room in the block.
 void add_unpacking(const ImportedPicture& from, const FrameLayout& layout, Address block, int picture,
                    gpu::Stage& stage);
 

@@ -1,4 +1,5 @@
-target_sources(acuity PRIVATE device.cpp drivers.cpp self_test.cpp)
+target_sources(acuity PRIVATE device.cpp drivers.cpp move.cpp self_test.cpp)
+acuity_add_kernel(move move.k)
 acuity_add_kernel(self_test self_test.k)
 set_source_files_properties(drivers.cpp TARGET_DIRECTORY acuity PROPERTIES COMPILE_DEFINITIONS
   "ACUITY_HAS_CUDA=$<BOOL:${ACUITY_HAS_CUDA}>;ACUITY_HAS_VULKAN=$<BOOL:${ACUITY_HAS_VULKAN}>")
@@ -16,5 +17,4 @@ if(ACUITY_HAS_VULKAN)
     vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/commands.cpp
     vulkan/instance.cpp vulkan/program.cpp vulkan/requirements.cpp)
   target_include_directories(acuity SYSTEM PRIVATE ${ACUITY_VULKAN_HEADERS})
-  acuity_add_kernel(move vulkan/move.k)
 endif()

@@ -24,7 +24,7 @@ enum class Place {
 class Buffer {
  public:
   virtual ~Buffer() = default;
-  // For kernels; Place::device only.
+  // For kernels and copies.
   [[nodiscard]] virtual Address address() const = 0;
   // Place::host only.
   [[nodiscard]] virtual std::byte* data() const = 0;
@@ -33,6 +33,8 @@ class Buffer {
 struct Location {
   const Buffer* buffer = nullptr;
   std::size_t offset = 0;
+
+  [[nodiscard]] Address address() const { return buffer->address() + offset; }
 };
 
 // Of device memory. The offset and the size are multiples of 4.

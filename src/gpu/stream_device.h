@@ -15,9 +15,6 @@
 
 namespace acuity::gpu::streams {
 
-// Addressing is unified, so pinned memory has device addresses too.
-inline Address address_of(const Location& location) { return location.buffer->address() + location.offset; }
-
 [[noreturn]] inline void refuse_step() {
   throw Error(ErrorKind::device, "a program has a step that its queue cannot run");
 }
@@ -37,7 +34,7 @@ class StreamBuffer final : public Buffer {
       Calls::check(Calls::allocate(address_, bytes), "allocate device memory");
     } else {
       Calls::check(Calls::allocate_pinned(host_, bytes), "allocate pinned host memory");
-      address_ = reinterpret_cast<Address>(host_);
+      address_ = reinterpret_cast<Address>(host_);  // addressing is unified
     }
   }
   StreamBuffer(const StreamBuffer&) = delete;
@@ -89,10 +86,10 @@ class GraphBuilder {
  private:
   auto add_node(Node& node, Step step) {
     if (const auto* const clear = std::get_if<Clear>(&step)) {
-      return calls_.add_clear(node, graph_, previous_, address_of(clear->start), clear->bytes);
+      return calls_.add_clear(node, graph_, previous_, clear->start.address(), clear->bytes);
     }
     if (const auto* const copy = std::get_if<Copy>(&step)) {
-      return calls_.add_copy(node, graph_, previous_, address_of(copy->to), address_of(copy->from),
+      return calls_.add_copy(node, graph_, previous_, copy->to.address(), copy->from.address(),
                              copy->bytes);
     }
     if (auto* const launch = std::get_if<Launch>(&step))
@@ -158,7 +155,7 @@ class StreamProgram final : public Program {
  private:
   auto start(Step& step) {
     if (const auto* const copy = std::get_if<Copy>(&step)) {
-      return Calls::start_copy(stream_.handle, address_of(copy->to), address_of(copy->from), copy->bytes);
+      return Calls::start_copy(stream_.handle, copy->to.address(), copy->from.address(), copy->bytes);
     }
     if (auto* const launch = std::get_if<Launch>(&step)) return calls_.start_launch(stream_.handle, *launch);
     refuse_step();

@@ -172,15 +172,16 @@ class StoredPicture final : public DevicePicture {
 
   void fill(const Surface& surface, Summer& summer) {
     const int bytes = surface.format.sample_bytes();
-    gpu::Stage unpacking;
+    ImportedPicture from;
+    std::array<gpu::DevicePlane, kMaxPlanes> to;
     for (int index = 0; index < kMaxPlanes; ++index) {
       const Plane& plane = surface.planes[surface.semi_planar ? std::min(index, 1) : index];
-      ImportedPlane from{reinterpret_cast<Address>(plane.data), static_cast<int>(plane.stride)};
-      if (surface.semi_planar) from.partner = index - 1;
-      if (surface.semi_planar) from.shift = 8 * bytes - surface.format.bits;
-      unpacking.emplace_back(unpack_plane(from, layout_.plane(address(), index), bytes));
+      from[index] = {reinterpret_cast<Address>(plane.data), static_cast<int>(plane.stride)};
+      if (surface.semi_planar) from[index].partner = index - 1;
+      if (surface.semi_planar) from[index].shift = 8 * bytes - surface.format.bits;
+      to[index] = layout_.plane(address(), index);
     }
-    summed_ = summer.run(std::move(unpacking), layout_, address(), store_->usual_bands());
+    summed_ = summer.run({unpack_picture(from, to, bytes)}, layout_, address(), store_->usual_bands());
   }
 
   [[nodiscard]] ImportedPicture planes_from(int left, int top) const {
@@ -198,7 +199,7 @@ class StoredPicture final : public DevicePicture {
   }
 
  private:
-  [[nodiscard]] Address address() const { return block_.buffer->address() + block_.offset; }
+  [[nodiscard]] Address address() const { return block_.address(); }
 
   std::shared_ptr<PictureStore> store_;
   BlockLayout layout_;

@@ -63,7 +63,7 @@ class SyclProgram final : public Program {
   using Command = std::function<void(sycl::handler&)>;
 
   static void* pointer(const Location& location) {
-    return reinterpret_cast<void*>(location.buffer->address() + location.offset);
+    return reinterpret_cast<void*>(location.address());
   }
 
   static Command command(const Clear& clear) {

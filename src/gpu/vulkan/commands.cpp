@@ -1,22 +1,6 @@
 #include "gpu/vulkan/commands.h"
 
-#include "kernels/move.h"
-
 namespace acuity::gpu::vulkan {
-namespace {
-
-#include "gpu/vulkan/move_parameters.h"
-
-Address address_of(const Location& location) { return location.buffer->address() + location.offset; }
-
-std::optional<Launch> move_words(Address to, Address from, std::size_t bytes) {
-  constexpr std::size_t kMostBytes = std::size_t{65535} * kMoveGroupWords * sizeof(u32);
-  if ((to | from | bytes) % sizeof(u32) != 0 || bytes > kMostBytes) return std::nullopt;
-  const MoveParameters parameters{to, from, static_cast<i32>(bytes / sizeof(u32))};
-  return make_launch(kernels::move[0], {divide_up(parameters.words, kMoveGroupWords)}, parameters);
-}
-
-}  // namespace
 
 void Scope::include(const Step& step) {
   const bool by_kernel = std::holds_alternative<Launch>(step);
@@ -109,14 +93,6 @@ void record_read(const Api& api, VkCommandBuffer commands, const ReadImage& read
     api.vkCmdCopyImageToBuffer(commands, image, readable, handle_of(region.to), 1, &copy);
   }
   if (readable != given) change_layout(api, commands, image, readable, given);
-}
-
-std::optional<Launch> move_as_launch(const Step& step) {
-  if (const auto* clear = std::get_if<Clear>(&step))
-    return move_words(address_of(clear->start), 0, clear->bytes);
-  if (const auto* copy = std::get_if<Copy>(&step))
-    return move_words(address_of(copy->to), address_of(copy->from), copy->bytes);
-  return std::nullopt;
 }
 
 }  // namespace acuity::gpu::vulkan

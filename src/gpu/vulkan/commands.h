@@ -36,8 +36,4 @@ void change_layout(const Api& api, VkCommandBuffer commands, VkImage image, VkIm
 // Records the copies after all earlier commands, and leaves the image in the layout that it had.
 void record_read(const Api& api, VkCommandBuffer commands, const ReadImage& read);
 
-// Copies and clears as launches. On NVIDIA's driver they cost less than transfer commands among launches.
-// Nothing for other steps, and for those that are not of whole words or exceed one launch.
-[[nodiscard]] std::optional<Launch> move_as_launch(const Step& step);
-
 }  // namespace acuity::gpu::vulkan

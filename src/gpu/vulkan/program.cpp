@@ -1,5 +1,6 @@
 // A program is a recorded command buffer, and a timeline semaphore that counts its runs.
 #include "acuity/error.h"
+#include "gpu/move.h"
 #include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/context.h"
 #include "gpu/vulkan/timeline.h"
@@ -139,8 +140,7 @@ class VulkanProgram final : public Program {
   }
 
   [[nodiscard]] Step as_recorded(const Step& step) const {
-    const std::optional<Launch> launch = moves_by_kernel_ ? move_as_launch(step) : std::nullopt;
-    return launch ? Step(*launch) : step;
+    return moves_by_kernel_ ? by_kernel(step) : step;
   }
 
   void add_stages(std::span<const Stage> stages) {

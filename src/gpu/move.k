@@ -1,5 +1,5 @@
 // Copies or clears 32-bit words. All of a work item's loads are in flight before its first store.
-#include "gpu/vulkan/move_parameters.h"
+#include "gpu/move_parameters.h"
 
 KERNEL(MoveParameters, NoShared, kMoveThreads)
 

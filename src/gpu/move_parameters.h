@@ -1,6 +1,6 @@
 // Shared by the host and the kernel that copies and clears memory.
-#ifndef ACUITY_GPU_VULKAN_MOVE_PARAMETERS_H
-#define ACUITY_GPU_VULKAN_MOVE_PARAMETERS_H
+#ifndef ACUITY_GPU_MOVE_PARAMETERS_H
+#define ACUITY_GPU_MOVE_PARAMETERS_H
 
 CONST i32 kMoveThreads = 256;
 CONST i32 kMoveGroupWords = 8 * kMoveThreads;
