@@ -23,6 +23,8 @@ DevicePlan::DevicePlan(const WorkPlan& work, const FrameLayout& layout, const De
 void DevicePlan::add_job(int job, bool active) {
   job_ = job;
   active_ = active;
+  if (role() != Role::follower) shared_.clear();
+  next_shared_ = 0;
   join_pass(0);
   work_.metrics[work_.jobs[job].metric].metric->plan(*this);
 }
@@ -42,6 +44,12 @@ gpu::DevicePlane DevicePlan::distorted(int plane, int frames_back) const {
 
 Address DevicePlan::sums() const { return addresses_.zeroed + work_.jobs[job_].first_sum * sizeof(u64); }
 
+gpu::Plan::Role DevicePlan::role() const {
+  const PlannedMetric& planned = work_.metrics[work_.jobs[job_].metric];
+  if (job_ != planned.first_job) return Role::follower;
+  return planned.job_for(work_.encodes - 1) != job_ ? Role::leader : Role::alone;
+}
+
 void DevicePlan::host_step() { join_pass(pass_ + 1); }
 
 void DevicePlan::join_pass(std::size_t pass) {
@@ -52,9 +60,12 @@ void DevicePlan::join_pass(std::size_t pass) {
   passes_[pass].jobs.push_back(job_);
 }
 
-Address DevicePlan::allocate(std::size_t bytes, bool zero) {
-  return zero ? addresses_.zeroed + take(zeroed_bytes_, bytes)
-              : addresses_.scratch + take(scratch_bytes_, bytes);
+Address DevicePlan::allocate(std::size_t bytes, bool zero, Owner owner) {
+  if (owner == Owner::all_encodes && role() == Role::follower) return shared_.at(next_shared_++);
+  const Address address = zero ? addresses_.zeroed + take(zeroed_bytes_, bytes)
+                               : addresses_.scratch + take(scratch_bytes_, bytes);
+  if (owner == Owner::all_encodes) shared_.push_back(address);
+  return address;
 }
 
 Address DevicePlan::add_table(std::span<const std::byte> bytes) {

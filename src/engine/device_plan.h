@@ -28,7 +28,7 @@ class DevicePlan final : public gpu::Plan {
   DevicePlan(const WorkPlan& work, const FrameLayout& layout, const DeviceAddresses& addresses);
 
   // Stage k of a pass holds the k-th launches of every job, so that small ones run beside large ones.
-  // A job that is not `active` keeps its memory, and launches nothing.
+  // A job that is not `active` keeps its memory, and launches nothing. A metric's jobs are added in order.
   void add_job(int job, bool active);
 
   [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
@@ -40,9 +40,10 @@ class DevicePlan final : public gpu::Plan {
   [[nodiscard]] gpu::DevicePlane reference(int plane, int frames_back) const override;
   [[nodiscard]] gpu::DevicePlane distorted(int plane, int frames_back) const override;
   [[nodiscard]] Address sums() const override;
+  [[nodiscard]] Role role() const override;
   void barrier() override { ++stage_; }
   void host_step() override;
-  Address allocate(std::size_t bytes, bool zero) override;
+  Address allocate(std::size_t bytes, bool zero, Owner owner) override;
   Address add_table(std::span<const std::byte> bytes) override;
   void add_launch(const gpu::Launch& step) override;
   void join_pass(std::size_t pass);
@@ -60,6 +61,8 @@ class DevicePlan final : public gpu::Plan {
   bool active_ = false;
   std::size_t pass_ = 0;
   std::size_t stage_ = 0;
+  std::vector<Address> shared_;  // by its leader
+  std::size_t next_shared_ = 0;
 };
 
 // The working memory that these jobs take for each frame in flight.

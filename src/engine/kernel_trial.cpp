@@ -61,7 +61,14 @@ WorkPlan plan_alone(const WorkPlan& work, const PlannedMetric& planned, const Fo
   alone.needs = alone.metrics[0].metric->needs();
   // The metric reads nothing but its RGB pictures, so they are the trial's only ones.
   alone.format = std::exchange(alone.needs.rgb, std::nullopt).value_or(format);
-  alone.jobs = {{.sum_count = static_cast<std::size_t>(alone.needs.sums)}};
+  const std::size_t sums = alone.needs.sums;
+  alone.jobs = {{.sum_count = sums}};
+  // The followers of a ladder take other ways through the kernels.
+  if (planned.job_for(work.encodes - 1) == planned.first_job) return alone;
+  alone.jobs.push_back({.encode = 1, .first_sum = sums, .sum_count = sums});
+  alone.metrics[0].needs = alone.needs;
+  alone.encodes = 2;
+  alone.needs.sums *= 2;
   return alone;
 }
 
@@ -101,12 +108,13 @@ class Trial {
     FramePictures frame;
     for (int back = 0; back <= kMaxHistory; ++back) {
       std::byte* const pictures = block + offsets_.frames[std::min(back, work_.needs.history)];
-      if (back <= work_.needs.history)
-        paint_test_frame(work_.format, back, layout_.writable(pictures, 0), layout_.writable(pictures, 1));
+      for (int encode = 0; encode < work_.encodes && back <= work_.needs.history; ++encode)
+        paint_test_frame(work_.format, back, layout_.writable(pictures, 0),
+                         layout_.writable(pictures, 1 + encode));
       frame.reference[back] = layout_.readable(pictures, 0);
       frame.distorted[back] = layout_.readable(pictures, 1);
     }
-    expected_.resize(work_.needs.sums);
+    expected_.resize(work_.jobs[0].sum_count);
     metric().make_meter(level)->measure(frame, expected_);
   }
 
@@ -142,19 +150,23 @@ class Trial {
   }
 
   void after_pass(int pass, std::byte* block) const {
-    if (pass < passes_) metric().after_pass(pass, sums_in(block));
+    if (pass >= passes_) return;
+    for (const Job& job : work_.jobs) metric().after_pass(pass, sums_in(block, job));
   }
-  [[nodiscard]] bool agrees(std::byte* block) const { return std::ranges::equal(sums_in(block), expected_); }
+  [[nodiscard]] bool agrees(std::byte* block) const {
+    return std::ranges::all_of(
+        work_.jobs, [&](const Job& job) { return std::ranges::equal(sums_in(block, job), expected_); });
+  }
   [[nodiscard]] std::string_view name() const { return work_.metrics[0].definition->name; }
 
  private:
   [[nodiscard]] const Metric& metric() const { return *work_.metrics[0].metric; }
-  [[nodiscard]] std::span<u64> sums_in(std::byte* block) const {
-    return {reinterpret_cast<u64*>(block + offsets_.zeroed), expected_.size()};
+  [[nodiscard]] std::span<u64> sums_in(std::byte* block, const Job& job) const {
+    return {reinterpret_cast<u64*>(block + offsets_.zeroed) + job.first_sum, job.sum_count};
   }
   [[nodiscard]] DevicePlan plan_at(const DeviceAddresses& addresses) const {
     DevicePlan plan(work_, layout_, addresses);
-    plan.add_job(0, true);
+    for (int job = 0; job < std::ssize(work_.jobs); ++job) plan.add_job(job, true);
     return plan;
   }
 

@@ -27,15 +27,22 @@ class Plan {
   // The metric's 64-bit sums: zero when the frame starts, and read back after each pass.
   [[nodiscard]] virtual Address sums() const = 0;
 
+  // The encodes of a ladder may leave the reference's work to the first, which leads. Their stages are in
+  // step: after a barrier, a follower sees what the leader launched before as many barriers.
+  enum class Role { alone, leader, follower };
+  [[nodiscard]] virtual Role role() const = 0;
+  // In a follower, the n-th call for memory of all encodes gives what it gave the leader.
+  enum class Owner { encode, all_encodes };
+
   // Memory of this frame alone, which lasts through all passes.
   template <class T>
-  [[nodiscard]] Address scratch(std::size_t count) {
-    return allocate(count * sizeof(T), false);
+  [[nodiscard]] Address scratch(std::size_t count, Owner owner = Owner::encode) {
+    return allocate(count * sizeof(T), false, owner);
   }
   // The same, but zero when the frame starts.
   template <class T>
-  [[nodiscard]] Address zeroed(std::size_t count) {
-    return allocate(count * sizeof(T), true);
+  [[nodiscard]] Address zeroed(std::size_t count, Owner owner = Owner::encode) {
+    return allocate(count * sizeof(T), true, owner);
   }
   // Constants, uploaded once for all frames.
   template <class Range>
@@ -56,7 +63,7 @@ class Plan {
   virtual void host_step() = 0;
 
  private:
-  virtual Address allocate(std::size_t bytes, bool zero) = 0;
+  virtual Address allocate(std::size_t bytes, bool zero, Owner owner) = 0;
   virtual Address add_table(std::span<const std::byte> bytes) = 0;
   virtual void add_launch(const Launch& step) = 0;
 };

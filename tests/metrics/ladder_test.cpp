@@ -1,3 +1,4 @@
+#include "engine/engine.h"
 #include "support/processors.h"
 
 namespace acuity::test {
@@ -7,9 +8,9 @@ class Ladder : public ProcessorTest {};
 ACUITY_ON_FAST_PROCESSORS(Ladder);
 
 TEST_P(Ladder, EachRungScoresAsItDoesAlone) {
-  if (GetParam().backend != Backend::cpu) GTEST_SKIP() << "only meters share the reference";
   Settings settings{.features = {{"vif", {{"debug", "true"}}},
                                  {"vif", {{"vif_enhn_gain_limit", "1"}}},
+                                 {"vif", {{"vif_enhn_gain_limit", "1.5"}}},
                                  {"adm", {{"debug", "true"}}},
                                  {"adm", {{"adm_enhn_gain_limit", "1"}}},
                                  {"ssimulacra2"},
@@ -28,14 +29,20 @@ TEST_P(Ladder, EachRungScoresAsItDoesAlone) {
     together.encodes = 3;
     together.cpu_mask = cpu_mask_for(GetParam().level);
     std::array<std::vector<std::vector<double>>, 3> rows;
-    Scorer scorer(format, together, [&](const FrameScores& scores) {
+    const auto keep = [&](const FrameScores& scores) {
       rows.at(scores.encode).emplace_back(scores.values.begin(), scores.values.end());
-    });
+    };
+    Engine engine(format, together, keep,
+                  GetParam().backend == Backend::cpu ? nullptr : shared_device(GetParam().backend), {},
+                  Trust::blindly);
     for (int frame = 0; frame < 2; ++frame) {
-      const auto encode = [&](int rung) { return rungs[rung].distorted[frame].view(); };
-      scorer.push(rungs[0].reference[frame].view(), std::array{encode(0), encode(1), encode(2)});
+      engine.push([&](const FrameBuffers& buffers) {
+        copy_picture(rungs[0].reference[frame].view(), buffers.reference, format);
+        for (int rung = 0; rung < 3; ++rung)
+          copy_picture(rungs[rung].distorted[frame].view(), buffers.distorted[rung], format);
+      });
     }
-    scorer.finish();
+    engine.finish();
     for (int rung = 0; rung < 3; ++rung)
       EXPECT_EQ(rows[rung], score_clip(rungs[rung], settings).rows) << rungs[rung].description;
   }

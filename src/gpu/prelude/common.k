@@ -17,6 +17,19 @@ FN u32 load_sample(bool wide, Address plane, i32 index) {
   return wide ? load_u16(plane, index) : load_u8(plane, index);
 }
 
+// Sets values[i], for i below `count`, to the sample in the column x and the row reflect_once(top + i). Away
+// from the edges an address takes one instruction, where reflecting takes seven.
+#define LOAD_COLUMN(values, count, wide, plane, stride, x, top, height)             \
+  if ((top) >= 0 && (top) + (count) <= (height)) {                                  \
+    u32 sample_bytes = (wide) ? 2u : 1u;                                            \
+    Address first = (plane) + mul_wide(u32((top) * (stride) + (x)), sample_bytes);  \
+    UNROLL for (i32 i = 0; i < (count); ++i) values[i] =                            \
+        load_sample(wide, first + mul_wide(u32(stride), u32(i) * sample_bytes), 0); \
+  } else {                                                                          \
+    UNROLL for (i32 i = 0; i < (count); ++i) values[i] =                            \
+        load_sample(wide, plane, reflect_once((top) + i, height) * (stride) + (x)); \
+  }
+
 // value / 2^shift to the nearest integer, ties up. The shift may be 0.
 FN u64 round_shift64(u64 value, i32 shift) { return (value + ((u64(1) << shift) >> 1)) >> shift; }
 

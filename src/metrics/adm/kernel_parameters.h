@@ -11,15 +11,15 @@ struct Rectangle {
 };
 
 // A coefficient of the reference is stored beside that of the distorted picture: as two 16-bit values at
-// scale 0, and two 32-bit values above it. Bands are stored whole, one after the other.
+// scale 0, and two 32-bit values above it. Bands are stored whole, one after the other, and the low
+// band last. A ladder's followers find the reference's coefficients in the leader's bands alone.
 CONST i32 kWaveletTileWidth = 64;
 CONST i32 kWaveletTileHeight = 4;
 
 struct WaveletParameters {
-  Address source;            // the finer scale's low band, or the reference's samples
-  Address distorted_source;  // at scale 0
-  Address low;
-  Address detail;
+  Address reference_source;  // the first sample, or the first value of the finer scale's low band
+  Address distorted_source;
+  Address bands;
   Rectangle needed;
   i32 input_stride;
   i32 input_width;
@@ -27,6 +27,7 @@ struct WaveletParameters {
   i32 width;
   i32 height;
   i32 bits;
+  i32 with_reference;
 };
 
 CONST i32 kMaskTileWidth = 62;
@@ -34,6 +35,7 @@ CONST i32 kMaskTileHeight = 14;
 
 struct MaskParameters {
   Address detail;
+  Address reference_detail;
   Address reference_rows;  // a sum for each band and summed row; 0 if another launch adds them
   Address masked_rows;     // likewise for the restored and then the additive part
   u64 gain_mantissa;       // the limit in binary64, if it is not a whole number
@@ -55,10 +57,12 @@ struct RowRange {
   i32 first;
   i32 count;
   i32 shift;
+  i32 of_reference;
 };
 
 struct TotalParameters {
   Address rows;
+  Address reference_rows;
   Address ranges;
   Address sums;
 };

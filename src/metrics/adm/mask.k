@@ -115,9 +115,9 @@ FN void add_row_sums() {
   if (sum >= kSums) return;
   u64 total = u64(0);
   UNROLL for (i32 i = 0; i < kRowItems; ++i) total += sh.cubes[sum][row][i];
-  // Rows beyond the region have no cubes.
+  // Rows beyond the region have no cubes, nor has the reference where another launch adds them.
+  if (total == u64(0)) return;
   Address rows = sum < kBands ? p.reference_rows : p.masked_rows;
-  if (total == u64(0) || rows == Address(0)) return;
   i32 series = sum < kBands ? sum : sum - kBands;
   atomic_add_u64(rows, series * (p.summed.bottom - p.summed.top) + group_y() * kMaskTileHeight + row, total);
 }
@@ -142,6 +142,13 @@ FN void run() {
     Pair pairs[kBands];
     UNROLL for (i32 band = 0; band < kBands; ++band) pairs[band] =
         load_pair(kFinest, p.detail, at + band * p.width * p.height);
+    if (p.reference_detail != p.detail) {
+      UNROLL for (i32 band = 0; band < kBands; ++band) pairs[band].reference =
+          load_pair(kFinest, p.reference_detail, at + band * p.width * p.height).reference;
+    }
+    if (p.reference_rows != Address(0) && counts[i]) {
+      UNROLL for (i32 band = 0; band < kBands; ++band) cubes[band] += reference_cube(pairs[band].reference);
+    }
     // At scale 0 a restored coefficient never exceeds the distorted one, so a limit of 1 changes nothing.
     bool aligned = false;
     if (!kFinest || !kWholeGain || p.whole_gain != 1u) {
@@ -154,7 +161,6 @@ FN void run() {
       i32 restored = restored_part(pairs[band], aligned);
       weigh(restored, band, parts[i][0]);
       weigh(pairs[band].distorted - restored, band, parts[i][1]);
-      cubes[band] += reference_cube(counts[i] ? pairs[band].reference : 0);
     }
     UNROLL for (i32 part = 0; part < 2; ++part) sh.neighbour_shares[part][row][column] =
         parts[i][part].neighbour_share;

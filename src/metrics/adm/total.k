@@ -4,10 +4,11 @@
 KERNEL(TotalParameters, NoShared, 128)
 
 FN void run() {
-  i32 at = 3 * group_x();
-  RowRange range = {load_i32(p.ranges, at), load_i32(p.ranges, at + 1), load_i32(p.ranges, at + 2)};
+  u32x4 words = load_u32x4(p.ranges, group_x());
+  RowRange range = {i32(words.x), i32(words.y), i32(words.z), i32(words.w)};
+  Address rows = range.of_reference != 0 ? p.reference_rows : p.rows;
   u64 sum = u64(0);
   for (i32 row = local_id(); row < range.count; row += kThreads)
-    sum += round_shift64(load_u64(p.rows, range.first + row), range.shift);
+    sum += round_shift64(load_u64(rows, range.first + row), range.shift);
   group_sum_into(p.sums, group_x(), sum);
 }

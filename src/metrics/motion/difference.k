@@ -2,6 +2,7 @@
 #include "metrics/motion/kernel_parameters.h"
 
 CONST i32 kSpan = kTileWidth + 2 * kRadius;
+CONST i32 kRows = kTileHeight + 2 * kRadius;
 
 struct Shared {
   i32 blurred[kTileHeight][kSpan];  // vertically
@@ -22,12 +23,12 @@ FN void run() {
   i32 source_x = reflect_once(x - kRadius, p.width);
   i32 to_16_bits = VARIANT == 0 ? 256 : 1 << (16 - p.bits);
 
-  i32 difference[kTileHeight + 2 * kRadius];
-  UNROLL for (i32 i = 0; i < kTileHeight + 2 * kRadius; ++i) {
-    i32 at = reflect_once(top + i - kRadius, p.height) * p.stride + source_x;
-    difference[i] =
-        i32(load_sample(VARIANT != 0, p.earlier, at) - load_sample(VARIANT != 0, p.later, at)) * to_16_bits;
-  }
+  u32 earlier[kRows];
+  u32 later[kRows];
+  LOAD_COLUMN(earlier, kRows, VARIANT != 0, p.earlier, p.stride, source_x, top - kRadius, p.height)
+  LOAD_COLUMN(later, kRows, VARIANT != 0, p.later, p.stride, source_x, top - kRadius, p.height)
+  i32 difference[kRows];
+  UNROLL for (i32 i = 0; i < kRows; ++i) difference[i] = i32(earlier[i] - later[i]) * to_16_bits;
   UNROLL for (i32 i = 0; i < kTileHeight; ++i) {
     sh.blurred[i][lane] =
         blur(difference[i], difference[i + 1], difference[i + 2], difference[i + 3], difference[i + 4]);

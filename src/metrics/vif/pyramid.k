@@ -19,9 +19,7 @@ FN void blur_column(Address source) {
   i32 top = 2 * group_y() * kPyramidTileHeight - kRadius;
   i32 bits = VARIANT == 0 ? 8 : p.from.bits;
   u32 column[kSourceRows];
-  UNROLL for (i32 i = 0; i < kSourceRows; ++i) {
-    column[i] = load_sample(VARIANT != 0, source, reflect_once(top + i, p.from.height) * p.from.stride + x);
-  }
+  LOAD_COLUMN(column, kSourceRows, VARIANT != 0, source, p.from.stride, x, top, p.from.height)
   UNROLL for (i32 row = 0; row < kPyramidTileHeight; ++row) {
     i32 centre = 2 * row + kRadius;
     u32 sum = (1u << (bits - 1)) + u32(tap_of(kScale, 0)) * column[centre];
@@ -32,7 +30,7 @@ FN void blur_column(Address source) {
 }
 
 FN void run() {
-  blur_column(group_z() == 0 ? p.from.reference : p.from.distorted);
+  blur_column(group_z() == 0 ? p.from.distorted : p.from.reference);
   group_barrier();
 
   i32 lane = local_id() & 63;
@@ -44,6 +42,6 @@ FN void run() {
     UNROLL for (i32 k = 0; k <= 2 * kRadius; ++k) {
       sum += u32(tap_of(kScale, abs(k - kRadius))) * sh.blurred[row][k & 1][lane + (k >> 1)];
     }
-    store_u16(group_z() == 0 ? p.to.reference : p.to.distorted, (top + row) * p.to.stride + x, sum >> 16);
+    store_u16(group_z() == 0 ? p.to.distorted : p.to.reference, (top + row) * p.to.stride + x, sum >> 16);
   }
 }
