@@ -1,5 +1,6 @@
 """Runs programs and times them."""
 
+import resource
 import statistics
 import subprocess
 import time
@@ -36,6 +37,17 @@ def wall_seconds(command: Command, copies: int = 1) -> float:
     with ThreadPoolExecutor(copies) as pool:
         list(pool.map(execute, [command] * copies))
     return time.perf_counter() - start
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def cpu_seconds(command: Command) -> float:
+    before = children_seconds()
+    execute(command)
+    return children_seconds() - before
 
 
 def peak_megabytes(command: Command) -> float:

@@ -1,13 +1,14 @@
 """Times shell commands on a folder of clips."""
 
 import json
-import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from harness.timing import children_seconds
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,3 @@ class Workspace:
         for name, recipe in recipes.items():
             if not (self.folder / name).exists():
                 self.run(f"{recipe} {name}")
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
