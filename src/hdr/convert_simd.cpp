@@ -49,6 +49,12 @@ HWY_INLINE Int half_bits(Real value) {
 #endif
 }
 
+HWY_INLINE Int nearest_whole(Real value) {
+  Int whole;
+  whole.parts[0] = nearest_int(value.parts[0]);
+  return whole;
+}
+
 HWY_INLINE Real look_up(Address table, Int index) {
   const auto* const values = reinterpret_cast<const f32*>(table);
   // A gather waits for the old content of its register, and g++ clears that only if it cannot see the mask.

@@ -1,5 +1,5 @@
 // One pixel from Y'CbCr to ICtCp (ITU-R BT.2100), with zimg's roundings: no sum is fused, and no two matrices
-// are merged. The includer defines look_up() and half_bits().
+// are merged. The includer defines look_up(), half_bits() and nearest_whole().
 
 struct Triple {
   Real x;
@@ -40,15 +40,11 @@ FN Triple look_up_all(Address tables, i32 table, Entries places) {
   return triple(look_up(start, places.x), look_up(start, places.y), look_up(start, places.z));
 }
 
-// The table has steps of 2^-15, which is the last bit of numbers from 256.
+// The table has steps of 2^-15 from -0.5. The product is exact, so fusing it changes nothing.
 FN Int light_entry(Real signal_value) {
-  EXACT Real raised = signal_value + 0.5f;
-  EXACT Real rounded = min(max(raised, Real(0.0f)), Real(2.0f)) + 256.0f;
-  return real_bits(rounded) - 0x43800000;
+  Real steps = rough_multiply_add(signal_value, Real(32768.0f), Real(16384.0f));
+  return nearest_whole(min(max(steps, Real(0.0f)), Real(65536.0f)));
 }
-
-// Light stays below 31,500, so its binary16 is finite.
-FN Int half_entry(Real light) { return half_bits(max(light, Real(0.0f))); }
 
 // Of red, green and blue.
 FN Entries light_entries(Triple codes, ColourMap map) {
@@ -71,7 +67,7 @@ FN Triple on_display(Triple light, ColourMap map, Address tables) {
   }
   if (map.is_hlg != 0) {
     Real gain =
-        look_up(tables + u64(kRealBytes * kGainTable), half_entry(weigh(light, 0.2627f, 0.678f, 0.0593f)));
+        look_up(tables + u64(kRealBytes * kGainTable), half_bits(weigh(light, 0.2627f, 0.678f, 0.0593f)));
     EXACT Real shown_red = light.x * gain;
     EXACT Real shown_green = light.y * gain;
     EXACT Real shown_blue = light.z * gain;
@@ -80,11 +76,12 @@ FN Triple on_display(Triple light, ColourMap map, Address tables) {
   return light;
 }
 
-// Of L, M and S. This matrix and the next are in 4096ths.
+// Of L, M and S. This matrix and the next are in 4096ths. Light stays below 31,500, so its binary16 is
+// finite. No cone or luminance is negative: red's one negative weight, for P3's blue, is outweighed in each.
 FN Entries cone_entries(Triple light) {
-  return entries(half_entry(weigh(light, 0.412109375f, 0.52392578125f, 0.06396484375f)),
-                 half_entry(weigh(light, 0.166748046875f, 0.720458984375f, 0.11279296875f)),
-                 half_entry(weigh(light, 0.024169921875f, 0.075439453125f, 0.900390625f)));
+  return entries(half_bits(weigh(light, 0.412109375f, 0.52392578125f, 0.06396484375f)),
+                 half_bits(weigh(light, 0.166748046875f, 0.720458984375f, 0.11279296875f)),
+                 half_bits(weigh(light, 0.024169921875f, 0.075439453125f, 0.900390625f)));
 }
 
 FN Triple ictcp_of(Triple cones) {

@@ -3,6 +3,7 @@
 
 FN f32 look_up(Address table, i32 index) { return load_f32(table, index); }
 FN i32 half_bits(f32 value) { return emulated_half_bits(value); }
+FN i32 nearest_whole(f32 value) { return emulated_nearest_whole(value); }
 
 #include "hdr/formula.k"
 
@@ -16,7 +17,4 @@ FN f32 multiply_add(bool fuses, f32 a, f32 b, f32 c) {
 }
 
 // To the nearest, ties to even, within 0..65535.
-FN u32 nearest_word(f32 value) {
-  EXACT f32 rounded = min(max(value, 0.0f), 65535.0f) + 8388608.0f;
-  return f32_bits(rounded) & 0xffffu;
-}
+FN u32 nearest_word(f32 value) { return u32(nearest_whole(min(max(value, 0.0f), 65535.0f))); }

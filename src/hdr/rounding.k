@@ -9,6 +9,12 @@ FN Int emulated_half_bits(Real value) {
   return real_bits(sum) - addend + (power >> 13) - (113 << 10);
 }
 
+// Ties to even, for 0 to 2^23.
+FN Int emulated_nearest_whole(Real value) {
+  EXACT Real rounded = value + 8388608.0f;
+  return real_bits(rounded) - 0x4b000000;
+}
+
 // What `sum`, which is a + b rounded, lacks. Exact (Knuth).
 FN Real error_of_sum(Real a, Real b, Real sum) {
   EXACT Real b_part = sum - a;
