@@ -74,7 +74,7 @@ void ImageRing::import(const ForeignPicture& picture, Side side, u32 frame) {
     reads_.emplace_back(gpu::ReadImage{image, picture.multi_planar});
 
   const int shift = picture.high_bits ? 8 * format.sample_bytes() - format.bits : 0;
-  for (int plane = 0; plane < (format.has_chroma() ? picture.planes() : 1); ++plane) {
+  for (int plane = 0; plane < (format.has_chroma() && copies_chroma_ ? picture.planes() : 1); ++plane) {
     const gpu::Location start{entry.memory.get(), offset_of(format, plane)};
     const Address address = entry.memory->address() + start.offset;
     const int stride = row_bytes(format, plane);

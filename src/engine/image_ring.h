@@ -36,6 +36,8 @@ class ImageRing {
   // Fixed by the first import.
   [[nodiscard]] const std::optional<Format>& format() const { return format_; }
 
+  // For later imports. Without it their pictures have luma alone.
+  void copy_chroma(bool wanted) { copies_chroma_ = wanted; }
   // Waits for the last copy into the same place, and starts this one. After ErrorKind::usage or
   // ErrorKind::input, the ring is as it was.
   void import(const ForeignPicture& picture, Side side, u32 frame);
@@ -67,6 +69,7 @@ class ImageRing {
 
   std::shared_ptr<gpu::Device> device_;
   std::optional<Format> format_;
+  bool copies_chroma_ = true;
   std::vector<Slot> slots_;
   gpu::Stage reads_;  // kept to spare its allocation
 };

@@ -76,7 +76,13 @@ VmafVulkanState* borrow(const VmafVulkanExternalHandles& handles, const VmafVulk
 }
 
 struct VulkanAttachment final : GpuAttachment {
-  explicit VulkanAttachment(const VmafVulkanState& lent) : state(lent) {}
+  explicit VulkanAttachment(const VmafVulkanState& lent) : state(lent) { state.ring->copy_chroma(true); }
+  VulkanAttachment(const VulkanAttachment&) = delete;
+  VulkanAttachment& operator=(const VulkanAttachment&) = delete;
+  ~VulkanAttachment() override { state.ring->copy_chroma(true); }
+
+  // The state itself is the ring's other holder.
+  [[nodiscard]] bool is_only_reader() const { return state.ring.use_count() <= 2; }
   std::shared_ptr<gpu::Device> device() override { return state.device; }
   void submit(VmafContext& /*context*/, const SharedPicture& /*reference*/,
               const SharedPicture& /*distorted*/, unsigned /*index*/) override {
@@ -235,10 +241,15 @@ int vmaf_vulkan_wait_compute(VmafVulkanState* state) {
 
 int vmaf_vulkan_read_imported_pictures(VmafContext* ctx, unsigned index) {
   return guarded_vulkan(__func__, ctx, [&] {
-    ImageRing& ring = *vulkan_of(ctx).state.ring;
+    const VulkanAttachment& vulkan = vulkan_of(ctx);
+    ImageRing& ring = *vulkan.state.ring;
     const std::array<ImportedPicture, 2> pictures = ring.pictures(index);
-    ctx->submit(*ring.format(), index,
-                [&](Engine& engine) { engine.push_imported(pictures, &ring.sequence(index)); });
+    ctx->submit(*ring.format(), index, [&](Engine& engine) {
+      engine.push_imported(pictures, &ring.sequence(index));
+      const Needs& needs = engine.plan().needs;
+      ring.copy_chroma(!vulkan.is_only_reader() ||
+                       ((needs.reference | needs.distorted) & kChromaPlanes).any());
+    });
     ring.release(index);
   });
 }

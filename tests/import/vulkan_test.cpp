@@ -115,6 +115,22 @@ TEST_F(VulkanImport, TheRingWrapsAtEachDepth) {
   for (const unsigned depth : {1, 3, 8}) expect_cpu_scores(images, kQuickFeatures, depth);
 }
 
+TEST_F(VulkanImport, AContextThatReadsLumaAloneTakesNoChromaFromOthers) {
+  const ImageClip images(*owner, kFormat, 9, kNv12);
+  const Features luma{{"motion"}};
+  const Client first(luma);
+  const State state = borrow(owner->sharing(2), first);
+  images.submit(state, first);
+  first.expect_scores(score_features(images.clip, luma));
+
+  const Client second(luma);
+  const Client third(kQuickFeatures);
+  for (VmafContext* const vmaf : {+second, +third}) ASSERT_EQ(vmaf_vulkan_import_state(vmaf, state.get()), 0);
+  images.submit(state, second);
+  images.submit(state, third);
+  third.expect_scores(score_features(images.clip, kQuickFeatures));
+}
+
 TEST_F(VulkanImport, MetricsWithoutKernelsGetTheirPlanesBack) {
   const ImageClip images(*owner, kFormat, 12, kNv12);
   expect_cpu_scores(images, {{"float_motion"}}, 0, {"float_motion"});
