@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/move.h"
+
 namespace acuity {
 
 GpuRunner::GpuRunner(gpu::Device& device, const WorkPlan& work, const FrameLayout& layout,
@@ -151,14 +153,12 @@ std::vector<GpuRunner::Pass> GpuRunner::record_passes(int slot, bool reported) {
     const gpu::Location on_device{current.working.get(), offset};
     const gpu::Location on_host{current.host_sums.get(), offset};
 
-    std::vector<gpu::Stage> stages(1);
-    if (passes.empty()) {
-      stages.front().emplace_back(gpu::Clear{{current.working.get()}, zeroed_bytes_});
-    } else {
-      stages.front().emplace_back(gpu::Copy{on_device, on_host, bytes});
-    }
+    // A copy engine would make the sums wait behind the uploads of other frames.
+    const gpu::Step first = passes.empty() ? gpu::Step(gpu::Clear{{current.working.get()}, zeroed_bytes_})
+                                           : gpu::Copy{on_device, on_host, bytes};
+    std::vector<gpu::Stage> stages{{gpu::by_kernel(first)}};
     stages.insert(stages.end(), pass.stages.begin(), pass.stages.end());
-    stages.push_back({gpu::Copy{on_host, on_device, bytes}});
+    stages.push_back({gpu::by_kernel(gpu::Copy{on_host, on_device, bytes})});
     passes.push_back({device_.make_program(gpu::Queue::compute), pass.jobs});
     passes.back().program->record(stages);
   }

@@ -48,7 +48,8 @@ class PicturePool : public std::enable_shared_from_this<PicturePool> {
   friend class PooledPicture;
   struct Block {
     std::unique_ptr<gpu::Buffer> memory;
-    std::unique_ptr<gpu::Program> read;  // empty; it runs after the engine's read
+    std::shared_ptr<gpu::Program> mark;  // empty; it runs after the engine has read a pair
+    std::shared_ptr<gpu::Program> read;  // the mark of the pair that this was last in
   };
 
   std::shared_ptr<gpu::Device> device_;
@@ -83,7 +84,12 @@ class PooledPicture final : public PictureStorage {
     require(pool_->device_.get() == &device, "a device picture comes from another context");
     return on_device_;
   }
-  void mark_read() { block_.front().read->submit({}); }
+  // Once for both, since every call of the driver delays the caller's next copy.
+  void mark_read(PooledPicture& partner) {
+    PicturePool::Block& own = block_.front();
+    own.mark->submit({});
+    own.read = partner.block_.front().read = own.mark;
+  }
 
  private:
   std::shared_ptr<PicturePool> pool_;
@@ -102,7 +108,7 @@ SharedPicture PicturePool::fetch() {
         place_ == gpu::Place::device ? device_offset(format_, kMaxPlanes) : picture_bytes(format_);
     block.push_back({device_->allocate(bytes, place_), device_->make_program(gpu::Queue::intake)});
   }
-  block.front().read->wait();
+  if (block.front().read) block.front().read->wait();
   return std::make_shared<PooledPicture>(shared_from_this(), std::move(block));
 }
 
@@ -112,7 +118,7 @@ void push_pooled(Engine& engine, const gpu::Device& device, PictureStorage& refe
                  PictureStorage& distorted) {
   const std::array pair{&dynamic_cast<PooledPicture&>(reference), &dynamic_cast<PooledPicture&>(distorted)};
   engine.push_imported(std::array{pair[0]->planes_on(device), pair[1]->planes_on(device)});
-  for (PooledPicture* picture : pair) picture->mark_read();
+  pair[0]->mark_read(*pair[1]);
 }
 
 class CudaAttachment final : public GpuAttachment {
