@@ -18,7 +18,11 @@ namespace {
 class ComparisonRun {
  public:
   ComparisonRun(const ComparisonRequest& request, const ComparisonObserver& observer, Settings& settings)
-      : request_(request), observer_(observer), settings_(settings), ladder_(request, observer, &settings) {}
+      : request_(request),
+        observer_(observer),
+        settings_(settings),
+        early_device_(start_cuda_early(request)),
+        ladder_(request, observer, &settings) {}
 
   std::vector<RunResult> run() {
     if (const std::optional<std::int64_t> frames = ladder_.expected_frames()) {
@@ -29,6 +33,7 @@ class ComparisonRun {
     }
     lead_in_first_ = choose_lead_in();
     form_groups();
+    early_device_ = {};
     choose_decoders();
     announce();
     const auto start = std::chrono::steady_clock::now();
@@ -156,6 +161,7 @@ class ComparisonRun {
   const ComparisonRequest& request_;
   const ComparisonObserver& observer_;
   Settings& settings_;
+  std::future<std::shared_ptr<gpu::Device>> early_device_;
   Ladder ladder_;
   std::deque<ScoringGroup> groups_;
   std::optional<std::int64_t> total_;

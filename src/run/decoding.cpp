@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <numeric>
 
 #include "acuity/error.h"
 #include "core/os/machine.h"
+#include "engine/backend_choice.h"
 #include "gpu/video_engines.h"
 #include "input/planar_source.h"
 #include "run/picture_store.h"
@@ -51,7 +53,27 @@ DecoderTeam software_team(int cores, int wanted, double share, const Format& for
   return team;
 }
 
+// A guess from the name and the size, on which only speed depends.
+bool looks_long_and_compressed(const InputRequest& input) {
+  constexpr std::uintmax_t kFewestBytes = 8 << 20;
+  const std::filesystem::path path = input.path.value_or("");
+  std::error_code error;
+  return std::filesystem::file_size(path, error) >= kFewestBytes && !error && path.extension() != ".y4m" &&
+         path.extension() != ".yuv";
+}
+
 }  // namespace
+
+std::future<std::shared_ptr<gpu::Device>> start_cuda_early(const ComparisonRequest& request) {
+  const Settings& settings = request.settings;
+  const std::int64_t end = std::min(settings.range.end, request.frame_limit.value_or(settings.range.end));
+  const bool may_be_cuda = settings.backend == Backend::automatic || settings.backend == Backend::cuda;
+  if (request.gpu || !may_be_cuda || end - settings.range.first < kFewestFrames ||
+      std::ranges::none_of(request.encodes, looks_long_and_compressed))
+    return {};
+  // The engine meets any failure again, and reports it.
+  return std::async(std::launch::async, [index = settings.device] { return open_gpu(Backend::cuda, index); });
+}
 
 void assign_decoders(std::span<FrameQueue* const> inputs, const ComparisonRequest& request,
                      const std::shared_ptr<gpu::Device>& device, std::optional<std::int64_t> frames) {

@@ -59,6 +59,7 @@ class DecodedSource final : public Source {
   DecodedSource(std::unique_ptr<Decoder> decoder, Owned<AVFrame> first, const WarningSink& warn)
       : Source(describe_input(*decoder, *first, warn)),
         origin_(decoder->demuxer().origin()),
+        team_origin_(decoder->demuxer().probed_origin()),
         clock_(decoder->demuxer().stream().time_base, info().rate, first->best_effort_timestamp),
         codec_(decoder->demuxer().stream().codecpar->codec_id),
         first_pts_(first->pts),
@@ -124,7 +125,7 @@ class DecodedSource final : public Source {
     const AVFrame* const next = ahead_->peek().frame.get();
     Owned<AVFrame> first = next != nullptr ? own(av_frame_clone(next)) : nullptr;
     return std::async(std::launch::async,
-                      [origin = origin_, key = key_, first = std::move(first), team = teams_.front()] {
+                      [origin = team_origin_, key = key_, first = std::move(first), team = teams_.front()] {
                         return first ? SplitDecoder::start(origin, key, *first, team) : nullptr;
                       });
   }
@@ -181,6 +182,7 @@ class DecodedSource final : public Source {
   }
 
   Origin origin_;
+  Origin team_origin_;
   FrameClock clock_;
   AVCodecID codec_;
   std::int64_t first_pts_;

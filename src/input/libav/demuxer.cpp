@@ -28,18 +28,32 @@ Demuxer::Demuxer(Origin origin) : origin_(std::move(origin)) {
     const bool video = stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
     crops.push_back(video ? ContainerCrop(origin_, *stream) : ContainerCrop());
   }
-  if (ImageReader::is_needed_for(origin_)) {
+  const std::optional<ProbedStream>& probed = origin_.probed;
+  if (probed && probed->index < std::ssize(crops)) {
+    choice_.stream = context_->streams[probed->index];
+    if (avcodec_parameters_copy(stream().codecpar, probed->parameters.get()) < 0) throw std::bad_alloc();
+  } else if (ImageReader::is_needed_for(origin_)) {
     images_.emplace(origin_);
   } else if (const int code = avformat_find_stream_info(context_.get(), nullptr); code < 0) {
     throw Error(ErrorKind::input, fmt::format("cannot read {}: {}", origin_.name, messages_.explain(code)));
   }
   early_damage_ = messages_.damage();
   messages_.clear();
-  choice_ = choose_stream(*context_, origin_);
+  if (choice_.stream == nullptr) choice_ = choose_stream(*context_, origin_);
   if (stream().index < std::ssize(crops)) crop_ = crops[stream().index];
   for (AVStream* const other : std::span(context_->streams, context_->nb_streams)) {
     if (other != choice_.stream) other->discard = AVDISCARD_ALL;
   }
+}
+
+Origin Demuxer::probed_origin() const {
+  Origin origin = origin_;
+  const std::string_view name = context_->iformat->name;
+  if (!name.starts_with("mov,") && !name.starts_with("matroska,")) return origin;
+  Owned<AVCodecParameters> parameters = own(avcodec_parameters_alloc());
+  if (avcodec_parameters_copy(parameters.get(), stream().codecpar) < 0) throw std::bad_alloc();
+  origin.probed = {stream().index, std::move(parameters)};
+  return origin;
 }
 
 void Demuxer::open_context() {

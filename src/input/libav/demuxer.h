@@ -33,6 +33,9 @@ class Demuxer final : public Packets {
   Demuxer& operator=(const Demuxer&) = delete;
 
   [[nodiscard]] const Origin& origin() const { return origin_; }
+  // For a demuxer that only gives the same packets again. Where the header lists the streams, it need not
+  // probe them, which takes 0.1 s at 1080p.
+  [[nodiscard]] Origin probed_origin() const;
   [[nodiscard]] AVFormatContext& context() const { return *context_; }
   [[nodiscard]] AVStream& stream() const { return *choice_.stream; }
   [[nodiscard]] std::optional<int> stream_number() const { return choice_.number; }

@@ -18,6 +18,7 @@ struct Release {
   void operator()(AVFrame* frame) const { av_frame_free(&frame); }
   void operator()(AVPacket* packet) const { av_packet_free(&packet); }
   void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+  void operator()(AVCodecParameters* parameters) const { avcodec_parameters_free(&parameters); }
   void operator()(AVFormatContext* format) const { avformat_close_input(&format); }
   void operator()(SwsContext* scaler) const { sws_freeContext(scaler); }
   void operator()(AVIOContext* io) const {

@@ -8,6 +8,12 @@
 
 namespace acuity::libav {
 
+// What FFmpeg learnt of the scored stream by decoding its first pictures.
+struct ProbedStream {
+  int index = 0;
+  std::shared_ptr<const AVCodecParameters> parameters;
+};
+
 // What is needed to open an input, also for a second time.
 struct Origin {
   std::optional<std::string> path;  // as SourceInfo has these two
@@ -20,6 +26,7 @@ struct Origin {
   std::vector<std::string> parts;
   bool is_sequence = false;    // whether the parts are images
   std::optional<int> variant;  // of a master playlist that has several
+  std::optional<ProbedStream> probed;
 
   [[nodiscard]] bool is_seekable() const { return file && file->size(); }
   // Both separated by commas.
