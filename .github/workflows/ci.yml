@@ -26,13 +26,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stages: [format lint, test conformance report ffmpeg backends packages, asan, tsan, fuzz, portable, windows]
+        stages: [format lint, test conformance report ffmpeg backends packages, asan, tsan, fuzz, portable, wine]
     steps:
       # Without git, the checkout would be a mere archive.
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - if: contains(matrix.stages, 'ffmpeg') || matrix.stages == 'portable' || matrix.stages == 'windows'
+      - if: contains(matrix.stages, 'ffmpeg') || matrix.stages == 'portable' || matrix.stages == 'wine'
         uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba

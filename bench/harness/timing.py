@@ -94,7 +94,7 @@ class Bench:
     def in_memory(self, way: str, where: str | Path, clip: Clip, requests: Sequence[str]) -> float:
         """Frames per second after a warm-up, on the frames that acuity_bench holds."""
         command = [self.acuity_bench, way, where, str(self.seconds), *self.clips.paths(clip, 32), *requests]
-        return float(execute(command).stdout)
+        return statistics.median(float(execute(command).stdout) for _ in range(self.repeats))
 
     def on_device(
         self, backend: str, clip: Clip, requests: Sequence[str], reads_chroma: bool = False
