@@ -196,10 +196,12 @@ void paint_test_frame(const Format& format, int frame, const WritablePicture& re
   }
 }
 
-std::set<const gpu::Kernel*> kernels_of(const WorkPlan& work, int job) {
+std::set<const gpu::Kernel*> kernels_of(const WorkPlan& work, int metric) {
   const FrameLayout layout(work);
   DevicePlan plan(work, layout, {});
-  plan.add_job(job, true);
+  for (int job = 0; job < std::ssize(work.jobs); ++job) {
+    if (work.jobs[job].metric == metric) plan.add_job(job, true);
+  }
   std::set<const gpu::Kernel*> kernels;
   for (const DevicePlan::Pass& pass : plan.passes()) {
     for (const gpu::Stage& stage : pass.stages) {
@@ -212,9 +214,10 @@ std::set<const gpu::Kernel*> kernels_of(const WorkPlan& work, int job) {
 std::vector<WorkPlan> plan_trials(const WorkPlan& work) {
   std::vector<WorkPlan> trials;
   std::set<const gpu::Kernel*> tried;
-  for (const PlannedMetric& planned : work.metrics) {
+  for (int metric = 0; metric < std::ssize(work.metrics); ++metric) {
+    const PlannedMetric& planned = work.metrics[metric];
     if (!planned.definition->runs_on_gpu) continue;
-    const std::set<const gpu::Kernel*> kernels = kernels_of(work, planned.first_job);
+    const std::set<const gpu::Kernel*> kernels = kernels_of(work, metric);
     if (std::ranges::includes(tried, kernels, std::less())) continue;
     trials.push_back(plan_trial(work, planned, kernels));
     tried.insert(kernels.begin(), kernels.end());

@@ -17,7 +17,7 @@ namespace acuity {
 void paint_test_frame(const Format& format, int frame, const WritablePicture& reference,
                       const WritablePicture& distorted);
 
-[[nodiscard]] std::set<const gpu::Kernel*> kernels_of(const WorkPlan& work, int job);
+[[nodiscard]] std::set<const gpu::Kernel*> kernels_of(const WorkPlan& work, int metric);
 
 // Plans of one job each, which together launch every kernel of `work`, on pictures as small as that allows.
 [[nodiscard]] std::vector<WorkPlan> plan_trials(const WorkPlan& work);

@@ -42,6 +42,7 @@ TEST_P(EmulatedKernels, GiveTheBitsOfTheCpu) {
       const bool temporal = make_work_plan(sample.format, {.features = {feature}}).needs.history > 0;
       (temporal ? moving : still).features.push_back(feature);
     }
+    still.encodes = sample.encodes;
     samples.push_back(still);
     if (!moving.features.empty()) samples.push_back(moving);
   }
@@ -78,9 +79,10 @@ TEST(GeneratedSamples, ReachEveryKernelOfEveryMetric) {
   std::set<std::string> unused;
   for (const emulated::HostKernel& kernel : emulated::all_kernels()) unused.insert(kernel.name);
   for (const check::Sample& sample : check::small_samples()) {
-    const WorkPlan work = make_work_plan(sample.format, {.features = sample.features});
-    for (int job = 0; job < std::ssize(work.jobs); ++job) {
-      for (const gpu::Kernel* kernel : kernels_of(work, job)) unused.erase(kernel->name);
+    const WorkPlan work =
+        make_work_plan(sample.format, {.features = sample.features, .encodes = sample.encodes});
+    for (int metric = 0; metric < std::ssize(work.metrics); ++metric) {
+      for (const gpu::Kernel* kernel : kernels_of(work, metric)) unused.erase(kernel->name);
     }
   }
   for (const char* of_no_metric : {"cell_sums_0", "hdr_colour_0", "hdr_pass_0", "hdr_strip_0", "move_0",

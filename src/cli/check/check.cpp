@@ -25,12 +25,14 @@ Scores score(const Sample& sample, const std::shared_ptr<gpu::Device>& device) {
   const auto keep = [&rows](const FrameScores& frame) {
     rows.emplace_back(frame.values.begin(), frame.values.end());
   };
-  Engine engine(sample.format, {.features = sample.features, .backend = Backend::cpu}, keep, device, {},
-                Trust::blindly);
+  Engine engine(sample.format,
+                {.features = sample.features, .backend = Backend::cpu, .encodes = sample.encodes}, keep,
+                device, {}, Trust::blindly);
   for (const StoredFrame& frame : sample.frames) {
     engine.push_deferred([&](const FrameBuffers& buffers) {
       copy_picture(frame.reference->view(), buffers.reference, sample.format);
-      copy_picture(frame.distorted->view(), buffers.distorted[0], sample.format);
+      for (const WritablePicture& encode : buffers.distorted)
+        copy_picture(frame.distorted->view(), encode, sample.format);
     });
   }
   engine.finish();

@@ -63,6 +63,9 @@ std::vector<Sample> small_samples() {
   // CAMBI's window grows with the sides of the picture, so a strip has that of 2160p.
   samples.push_back(generate({1670, 12, 12}, {{"cambi", {{"window_size", "127"}}}}));
   samples.push_back(generate({230, 154, 10}, {{"cambi", {{"enc_width", "216"}, {"enc_height", "150"}}}}));
+  // Ladders, whose encodes share the reference's work.
+  for (const int bits : {8, 10})
+    samples.emplace_back(generate({138, 42, bits}, {{"adm"}, {"vif"}})).encodes = 2;
   return samples;
 }
 

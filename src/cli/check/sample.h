@@ -25,6 +25,7 @@ struct Sample {
   std::vector<FeatureRequest> features;
   std::vector<StoredFrame> frames;
   bool hardware_only = false;  // too large for a software device
+  int encodes = 1;             // each has the same pictures
 };
 
 // Each metric that has kernels, with its default options.

@@ -1,13 +1,16 @@
 // The sums of one scale over one tile. VARIANT 0: scale 0 with 8-bit samples; 1 to 4: scales 0 to 3 with 16.
-// In each step a work item filters one column into shared memory, and then a run of one row from it.
+// VARIANT 5 to 9: the same for a ladder's followers. Branches around the filters make NVIDIA's Vulkan
+// code take a quarter longer. In each step a work item filters one column into shared memory, and then a run
+// of one row from it.
 #include "metrics/vif/constants.h"
 #include "metrics/vif/kernel_parameters.h"
 #include "metrics/vif/variance_split.k"
 
-CONST i32 kScale = VARIANT == 0 ? 0 : VARIANT - 1;
+CONST bool kFollows = VARIANT >= kFirstFollower;
+CONST i32 kForm = VARIANT % kFirstFollower;
+CONST i32 kScale = kForm == 0 ? 0 : kForm - 1;
 CONST i32 kRadius = 8 >> kScale;
 CONST i32 kRun = 7;
-CONST i32 kLineLength = kStepRows + 2 * kRadius;
 
 // With rows 132 words apart and runs 7 apart, 32 neighbouring work items read 32 different banks.
 // Channel 0 holds both means, and 1 to 3 the products.
@@ -19,7 +22,7 @@ KERNEL(ScaleParameters, Shared, 128)
 
 // A stretch of a column or a row, in registers.
 struct Line {
-  u32 at[kLineLength];
+  u32 at[kStepRows + 2 * kRadius];
 };
 
 struct Run {
@@ -37,70 +40,47 @@ FN u32 blur(IN(Line) line, i32 first) {
 
 FN Line high_halves(IN(Line) line) {
   Line high;
-  UNROLL for (i32 i = 0; i < kLineLength; ++i) high.at[i] = line.at[i] >> 16;
+  UNROLL for (i32 i = 0; i < kStepRows + 2 * kRadius; ++i) high.at[i] = line.at[i] >> 16;
   return high;
 }
 
-struct RoughLine {
-  f32 at[kLineLength];
-};
-
-FN RoughLine roughly(IN(Line) line) {
-  RoughLine rough;
-  UNROLL for (i32 i = 0; i < kLineLength; ++i) rough.at[i] = f32(line.at[i]);
-  return rough;
-}
-
-// The 48-bit blur of 32-bit values, rounded by 16 bits. The wrapped sum gives the result's low half, and an
-// estimate within 2^15 settles the rest. This one is within 2^13, and runs beside the integer units. Above
-// 2^32, a float's significand is the upper 23 bits of a word.
-FN u32 blur_rounded(IN(Line) line, IN(RoughLine) rough, i32 first) {
-  i32 centre = first + kRadius;
-  f32 sum = rough_multiply_add(f32(tap_of(kScale, 0)) / 65536.0f, rough.at[centre], 4294967296.0f);
-  UNROLL for (i32 k = 1; k <= kRadius; ++k) {
-    sum = rough_multiply_add(f32(tap_of(kScale, k)) / 65536.0f, rough.at[centre - k] + rough.at[centre + k],
-                             sum);
-  }
-  u32 estimate = f32_bits(sum) << 9;
-  return estimate + u32(i32(blur(line, first) + 32768u - (estimate << 16)) >> 16);
+// The 48-bit blur of 32-bit values, rounded by 16 bits. The wrapped sum less that of the high halves is
+// the sum of the low halves, and both of these fit.
+FN u32 blur_rounded(IN(Line) line, IN(Line) high, i32 first) {
+  u32 high_sum = blur(high, first);
+  return high_sum + ((blur(line, first) - (high_sum << 16) + 32768u) >> 16);
 }
 
 FN void filter_products(i32 channel, IN(Line) first, IN(Line) second) {
   Line products;
-  UNROLL for (i32 i = 0; i < kLineLength; ++i) products.at[i] = first.at[i] * second.at[i];
-  RoughLine rough = roughly(products);
+  UNROLL for (i32 i = 0; i < kStepRows + 2 * kRadius; ++i) products.at[i] = first.at[i] * second.at[i];
+  Line high = high_halves(products);
   UNROLL for (i32 row = 0; row < kStepRows; ++row) {
     sh.filtered[channel][row][local_id()] =
-        VARIANT == 0 ? blur(products, row) : blur_rounded(products, rough, row);
+        kForm == 0 ? blur(products, row) : blur_rounded(products, high, row);
   }
 }
 
 // 8-bit samples stay as they are, since their sums need no rounding. Others are scaled to 16 bits.
 FN void filter_column(i32 top) {
   i32 x = reflect_once(group_x() * kTileWidth + local_id() - kRadius, p.level.width);
+  i32 up = kForm == 1 ? 16 - p.level.bits : 0;
   Line reference;
   Line distorted;
-  LOAD_COLUMN(reference.at, kLineLength, VARIANT != 0, p.level.reference, p.level.stride, x, top - kRadius,
-              p.level.height)
-  LOAD_COLUMN(distorted.at, kLineLength, VARIANT != 0, p.level.distorted, p.level.stride, x, top - kRadius,
-              p.level.height)
-  i32 up = VARIANT == 1 ? 16 - p.level.bits : 0;
-  UNROLL for (i32 i = 0; i < kLineLength; ++i) {
-    reference.at[i] <<= up;
-    distorted.at[i] <<= up;
+  UNROLL for (i32 i = 0; i < kStepRows + 2 * kRadius; ++i) {
+    i32 at = reflect_once(top + i - kRadius, p.level.height) * p.level.stride + x;
+    reference.at[i] = load_sample(kForm != 0, p.level.reference, at) << up;
+    distorted.at[i] = load_sample(kForm != 0, p.level.distorted, at) << up;
   }
+  i32 down = kForm == 0 ? 8 : 16;
+  u32 rounding = 1u << (down - 1);
+  UNROLL for (i32 row = 0; row < kStepRows; ++row) {
+    u32 reference_mean = kFollows ? 0u : (blur(reference, row) + rounding) >> down;
+    sh.filtered[0][row][local_id()] = reference_mean | (blur(distorted, row) + rounding) >> down << 16;
+  }
+  if (!kFollows) filter_products(1, reference, reference);
   filter_products(2, reference, distorted);
   filter_products(3, distorted, distorted);
-  i32 down = VARIANT == 0 ? 8 : 16;
-  u32 rounding = 1u << (down - 1);
-  u32 means[kStepRows];
-  UNROLL for (i32 row = 0; row < kStepRows; ++row) means[row] =
-      (blur(distorted, row) + rounding) >> down << 16;
-  if (p.role != kFollows) {
-    UNROLL for (i32 row = 0; row < kStepRows; ++row) means[row] |= (blur(reference, row) + rounding) >> down;
-    filter_products(1, reference, reference);
-  }
-  UNROLL for (i32 row = 0; row < kStepRows; ++row) sh.filtered[0][row][local_id()] = means[row];
 }
 
 FN i32 run_row() { return local_id() & (kStepRows - 1); }
@@ -108,65 +88,56 @@ FN i32 run_start() { return (local_id() >> 3) * kRun; }
 
 FN Line read_row(i32 channel) {
   Line line;
-  UNROLL for (i32 i = 0; i < kLineLength; ++i) {
+  UNROLL for (i32 i = 0; i < kStepRows + 2 * kRadius; ++i) {
     line.at[i] = i < kRun + 2 * kRadius ? sh.filtered[channel][run_row()][run_start() + i] : 0u;
   }
   return line;
 }
 
-// Of the reference's means along this work item's run. Its variances follow.
-FN i32 first_moment(i32 top) { return (top / kStepRows * p.columns + group_x()) * kStepWords + local_id(); }
-
-FN void find_means(i32 top, OUT(Run) reference, OUT(Run) distorted) {
-  Line means = read_row(0);
-  Line distorted_means = high_halves(means);
-  UNROLL for (i32 i = 0; i < kRun; ++i) distorted.at[i] = blur(distorted_means, i);
-  if (p.role == kFollows) {
-    UNROLL for (i32 i = 0; i < kRun; ++i) reference.at[i] =
-        load_u32(p.reference_moments, first_moment(top) + i * kThreads);
-    return;
+// Takes a run of the reference's means, or with `part` 1 of its variances, from a ladder's leader, or leaves
+// it for the followers.
+FN void share(i32 top, i32 part, INOUT(Run) values) {
+  i32 first = (top / kStepRows * p.columns + group_x()) * kStepWords + part * kRun * kThreads + local_id();
+  if (kFollows) {
+    UNROLL for (i32 i = 0; i < kRun; ++i) values.at[i] = load_u32(p.reference_moments, first + i * kThreads);
+  } else if (p.reference_moments != Address(0)) {
+    UNROLL for (i32 i = 0; i < kRun; ++i) store_u32(p.reference_moments, first + i * kThreads, values.at[i]);
   }
-  UNROLL for (i32 i = 0; i < kRun; ++i) reference.at[i] = blur(means, i) - (distorted.at[i] << 16);
-  if (p.role == kAlone) return;
-  UNROLL for (i32 i = 0; i < kRun; ++i)
-      store_u32(p.reference_moments, first_moment(top) + i * kThreads, reference.at[i]);
 }
 
 FN void share_variances(i32 top) {
-  i32 first = first_moment(top) + kRun * kThreads;
-  if (p.role == kLeads) {
-    UNROLL for (i32 i = 0; i < kRun; ++i)
-        store_u32(p.reference_moments, first + i * kThreads, sh.filtered[0][run_row()][run_start() + i]);
-  } else if (p.role == kFollows) {
-    UNROLL for (i32 i = 0; i < kRun; ++i) sh.filtered[0][run_row()][run_start() + i] =
-        load_u32(p.reference_moments, first + i * kThreads);
-  }
+  if (!kFollows && p.reference_moments == Address(0)) return;
+  Run variances;
+  UNROLL for (i32 i = 0; i < kRun; ++i) variances.at[i] = sh.filtered[0][run_row()][run_start() + i];
+  share(top, 1, variances);
+  UNROLL for (i32 i = 0; i < kRun; ++i) sh.filtered[0][run_row()][run_start() + i] = variances.at[i];
 }
 
 // Each run's variances and covariance replace channels 0 to 2, once every work item has read the channel.
 // Loops stay rolled where they can, since the kernel would otherwise outgrow the instruction cache.
-FN void filter_run(i32 top, bool in_picture) {
+FN void filter_run(i32 top) {
+  Line means = read_row(0);
+  Line distorted_means = high_halves(means);
   Run first_mean;
-  UNROLL for (i32 i = 0; i < kRun; ++i) first_mean.at[i] = 0u;
-  Run distorted_mean = first_mean;
-  if (in_picture) find_means(top, first_mean, distorted_mean);
-  Run second_mean = first_mean;
-  if (p.role == kFollows) second_mean = distorted_mean;
-  ROLLED for (i32 channel = p.role == kFollows ? 2 : 1; channel < 4; ++channel) {
+  Run distorted_mean;
+  UNROLL for (i32 i = 0; i < kRun; ++i) {
+    distorted_mean.at[i] = blur(distorted_means, i);
+    first_mean.at[i] = kFollows ? 0u : blur(means, i) - (distorted_mean.at[i] << 16);
+  }
+  share(top, 0, first_mean);
+  Run second_mean = kFollows ? distorted_mean : first_mean;
+  ROLLED for (i32 channel = kFollows ? 2 : 1; channel < 4; ++channel) {
     Line products = read_row(channel);
+    Line high = high_halves(products);
     group_barrier();
-    if (in_picture) {
-      RoughLine rough = roughly(products);
-      UNROLL for (i32 i = 0; i < kRun; ++i) {
-        u32 product_of_means = u32((mul_wide(first_mean.at[i], second_mean.at[i]) + u64(0x80000000u)) >> 32);
-        sh.filtered[channel - 1][run_row()][run_start() + i] =
-            blur_rounded(products, rough, i) - product_of_means;
-      }
+    UNROLL for (i32 i = 0; i < kRun; ++i) {
+      u32 product_of_means = u32((mul_wide(first_mean.at[i], second_mean.at[i]) + u64(0x80000000u)) >> 32);
+      sh.filtered[channel - 1][run_row()][run_start() + i] =
+          blur_rounded(products, high, i) - product_of_means;
     }
     first_mean = second_mean;
     second_mean = distorted_mean;
   }
-  if (in_picture) share_variances(top);
 }
 
 FN void load_logs() {
@@ -222,13 +193,12 @@ FN void run() {
   Totals totals = {0u, u64(0), 0u, 0u, 0u};
   i32 first_row = group_y() * p.steps * kStepRows;
   i32 end_row = min(first_row + p.steps * kStepRows, p.level.height);
-  // Most work items have nothing to do in a narrow last tile, as that of 1920 columns.
-  i32 columns = p.level.width - group_x() * kTileWidth;
-  i32 pixels = columns - run_start();
+  i32 pixels = p.level.width - group_x() * kTileWidth - run_start();
   ROLLED for (i32 top = first_row; top < end_row; top += kStepRows) {
-    if (local_id() < columns + 2 * kRadius) filter_column(top);
+    filter_column(top);
     group_barrier();
-    filter_run(top, pixels > 0);
+    filter_run(top);
+    share_variances(top);
     i32 count = top + run_row() < end_row ? min(pixels, kRun) : 0;
     ROLLED for (i32 i = 0; i < count; ++i)
         add_pixel(result_at(0, i), result_at(2, i), result_at(1, i), totals);

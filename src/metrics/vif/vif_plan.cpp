@@ -32,25 +32,22 @@ void sum_scale(const Work& work, int scale, const Level& level, Address packed_l
   const int steps = std::clamp(all_steps / kEnoughGroups, 1, 4);
   const Address moments =
       plan.role() == alone ? 0 : plan.scratch<u32>(std::size_t{kStepWords} * all_steps, kAllEncodes);
+  const bool follows = plan.role() == follower;
   const std::vector<double>& limits = work.gain_limits;
   for (int first = 0; first < std::ssize(limits); first += 2) {
     const int last = std::min(first + 1, static_cast<int>(limits.size()) - 1);
-    const int role = plan.role() == follower               ? kFollows
-                     : plan.role() == leader && first == 0 ? kLeads
-                                                           : kAlone;
-    plan.launch(kernels::vif_scale[level.bits == 8 ? 0 : scale + 1],
+    plan.launch(kernels::vif_scale[(level.bits == 8 ? 0 : scale + 1) + (follows ? kFirstFollower : 0)],
                 {columns, divide_up(level.height, steps * kStepRows)},
                 ScaleParameters{.level = level,
                                 .sums = plan.sums() + scale * work.sums_per_scale() * sizeof(u64),
                                 .packed_logs = packed_logs,
-                                .reference_moments = moments,
+                                .reference_moments = follows || first == 0 ? moments : 0,
                                 .first_limit = describe_limit(limits[first]),
                                 .second_limit = describe_limit(limits[last]),
                                 .limit_count = last - first + 1,
                                 .first_limit_sum = kKeptInformation + first,
                                 .exact_gain = std::min(exact_gain(limits[first]), exact_gain(limits[last])),
                                 .steps = steps,
-                                .role = role,
                                 .columns = columns});
   }
 }
