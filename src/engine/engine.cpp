@@ -18,10 +18,10 @@ FrameRange with_neighbours(FrameRange range, const Needs& needs) {
 }
 
 Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_metrics, int history,
-                             std::size_t frame_bytes) {
+                             std::size_t frame_bytes, bool compressed) {
   // A worker sleeps while the device has its frame, so a GPU needs several whatever the cores.
   constexpr int kFewestGpuWorkers = 6;
-  constexpr int kMostGpuWorkers = 16;
+  const int most_gpu_workers = compressed ? 8 : 16;
   constexpr int kMostWorkers = 1024;
   // Beyond this the ring would take more memory than its overlap is worth.
   constexpr std::size_t kRingBytes = std::size_t{4} << 30;
@@ -29,7 +29,7 @@ Pipeline::Shape choose_shape(int threads, bool has_gpu_jobs, int cpu_metrics, in
   const int tasks = std::max(1, cpu_metrics + (has_gpu_jobs ? 1 : 0));
   if (threads == 1 && !has_gpu_jobs)
     return {.workers = 0, .depth = history + 1, .history = history, .tasks = tasks};
-  int workers = std::min(threads, cpu_metrics == 0 ? kMostGpuWorkers : kMostWorkers);
+  int workers = std::min(threads, cpu_metrics == 0 ? most_gpu_workers : kMostWorkers);
   if (has_gpu_jobs) workers = std::max(workers, kFewestGpuWorkers);
   // Two more than the workers: one frame being pushed, and one waiting to retire.
   const auto in_flight = static_cast<int>(std::clamp<std::size_t>(kRingBytes / frame_bytes, 2, workers + 2));
@@ -74,7 +74,8 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
       plan_.conversion && converts_on_gpu_ ? DeviceConversion::scratch_bytes(*plan_.conversion) : 0;
   const Pipeline::Shape shape =
       choose_shape(threads, has_gpu_jobs_, static_cast<int>(cpu_metrics_.size()), plan_.needs.history,
-                   layout_.whole_bytes() + scratch_bytes + working_bytes(plan_, layout_, gpu_jobs));
+                   layout_.whole_bytes() + scratch_bytes + working_bytes(plan_, layout_, gpu_jobs),
+                   plan_.source.compressed);
   if (has_gpu_jobs_ || device_given) gpu_.emplace(*device_, plan_, layout_, std::move(gpu_jobs), shape.depth);
   slots_.resize(shape.depth);
   for (Slot& slot : slots_) slot.sums.resize(plan_.needs.sums);
@@ -108,6 +109,13 @@ void Engine::push_imported(std::span<const ImportedPicture> pictures, gpu::Seque
     if (!cpu_metrics_.empty()) host_buffers(slot);
     gpu_->import(slot, pictures, sequence, !cpu_metrics_.empty());
     slots_[slot].imported = true;
+    // Threads that call the driver at once put each other to sleep, which takes longer than the calls.
+    const i64 frame = pipeline_->started();
+    if (!cpu_metrics_.empty() || !has_gpu_jobs_ || started_by_caller_ < frame) return;
+    if (converts_on_gpu_) gpu_->convert(slot);
+    gpu_->start(slot, history_of(frame), is_reported(frame));
+    slots_[slot].started = true;
+    ++started_by_caller_;
   });
 }
 
@@ -146,6 +154,7 @@ void Engine::add_frame(const std::function<void(int slot)>& prepare) {
   try {
     const int slot = slot_of(pipeline_->reserve());
     slots_[slot].presences = presences_;
+    slots_[slot].started = false;
     prepare(slot);
   } catch (...) {
     end_clip(std::current_exception());
@@ -178,7 +187,7 @@ void Engine::load(i64 frame) {
   } else if (has_gpu_jobs_) {
     gpu_->upload(slot);
   }
-  if (converts_on_gpu_) gpu_->convert(slot);
+  if (converts_on_gpu_ && !slots_[slot].started) gpu_->convert(slot);
   if (converts_on_cpu_) convert_on_cpu(frame);
 }
 
@@ -188,8 +197,7 @@ void Engine::convert_on_cpu(i64 frame) {
   const PlannedConversion& planned = *plan_.conversion;
   Slot& current = slots_[slot_of(frame)];
   const bool reads_encodes =
-      selection_.reports(frames_needed_.first + frame) ||
-      std::ranges::any_of(plan_.metrics, [](const PlannedMetric& metric) {
+      is_reported(frame) || std::ranges::any_of(plan_.metrics, [](const PlannedMetric& metric) {
         const Needs& needs = metric.needs;
         return metric.converted && needs.distorted.any() && (needs.every_frame || needs.history > 0);
       });
@@ -205,10 +213,11 @@ void Engine::convert_on_cpu(i64 frame) {
 
 void Engine::measure(i64 frame, int task, int worker) {
   const std::span<u64> frame_sums = slots_[slot_of(frame)].sums;
-  const bool reported = selection_.reports(frames_needed_.first + frame);
-  const auto history = static_cast<int>(std::min<i64>(frame, plan_.needs.history));
+  const bool reported = is_reported(frame);
+  const int history = history_of(frame);
   if (has_gpu_jobs_ && task == 0) {
-    gpu_->measure(slot_of(frame), history, reported, frame_sums);
+    if (!slots_[slot_of(frame)].started) gpu_->start(slot_of(frame), history, reported);
+    gpu_->finish(slot_of(frame), reported, frame_sums);
     return;
   }
   if (cpu_metrics_.empty()) return;

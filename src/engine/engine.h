@@ -1,6 +1,7 @@
 // What stands behind Scorer: it joins the work plan, the ring, the processors and the score assembler.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -65,12 +66,17 @@ class Engine final : private Pipeline::Stages {
     FrameLoader loader;                     // still to be called
     std::vector<ResidentPicture> resident;  // and to be read
     bool imported = false;                  // already on its way to the device
+    bool started = false;                   // and so are its kernels
     std::vector<Presence> presences;
     std::vector<u64> sums;
     std::vector<std::unique_ptr<hdr::PictureConverter>> converters;  // to ICtCp, made on first use
   };
 
   [[nodiscard]] int slot_of(i64 frame) const { return static_cast<int>(frame % std::ssize(slots_)); }
+  [[nodiscard]] int history_of(i64 frame) const {
+    return static_cast<int>(std::min<i64>(frame, plan_.needs.history));
+  }
+  [[nodiscard]] bool is_reported(i64 frame) const { return selection_.reports(frames_needed_.first + frame); }
   FrameBuffers host_buffers(int slot);
   void add_frame(const std::function<void(int slot)>& prepare);
   void convert_on_cpu(i64 frame);
@@ -98,7 +104,8 @@ class Engine final : private Pipeline::Stages {
   std::vector<Presence> presences_;
   ScoreAssembler assembler_;
   SumsObserver observer_;
-  bool retiring_ = false;  // still set if scoring or the sink has thrown
+  i64 started_by_caller_ = 0;  // frames; none is after one that a worker had to load
+  bool retiring_ = false;      // still set if scoring or the sink has thrown
   bool ended_ = false;
   std::unique_ptr<Pipeline> pipeline_;
 };

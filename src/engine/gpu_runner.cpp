@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "gpu/move.h"
-
 namespace acuity {
 
 GpuRunner::GpuRunner(gpu::Device& device, const WorkPlan& work, const FrameLayout& layout,
@@ -100,19 +98,24 @@ void GpuRunner::convert(int slot) {
   target.filling = &conversion_->start(slot, target.pictures->address(), *target.filling);
 }
 
-void GpuRunner::measure(int slot, int history, bool reported, std::span<u64> sums) {
-  Slot& current = slots_[slot];
-  std::optional<std::vector<Pass>>& passes = current.passes[reported ? 1 : 0];
+void GpuRunner::start(int slot, int history, bool reported) {
+  std::optional<std::vector<Pass>>& passes = slots_[slot].passes[reported ? 1 : 0];
   if (!passes) passes = record_passes(slot, reported);
-  // With no kernel to wait for, the pictures could be overwritten while they are still being copied.
-  if (passes->empty()) wait_until_filled(slot);
-
   std::array<const gpu::Program*, kMaxHistory + 1> uploads{};
   for (int back = 0; back <= history; ++back) uploads[back] = slot_before(slot, back).filling;
+  if (!passes->empty()) passes->front().program->submit(std::span(uploads).first(history + 1));
+}
+
+void GpuRunner::finish(int slot, bool reported, std::span<u64> sums) {
+  Slot& current = slots_[slot];
+  const std::vector<Pass>& passes = current.passes[reported ? 1 : 0].value();
+  // With no kernel to wait for, the pictures could be overwritten while they are still being copied.
+  if (passes.empty()) wait_until_filled(slot);
+
   const std::span host_sums(reinterpret_cast<u64*>(current.host_sums->data()), sums.size());
   int number = 0;
-  for (const Pass& pass : *passes) {
-    pass.program->submit(std::span(uploads).first(history + 1));
+  for (const Pass& pass : passes) {
+    if (number > 0) pass.program->submit({});
     pass.program->wait();
     for (const int index : pass.jobs) {
       const Job& job = work_.jobs[index];
@@ -153,12 +156,14 @@ std::vector<GpuRunner::Pass> GpuRunner::record_passes(int slot, bool reported) {
     const gpu::Location on_device{current.working.get(), offset};
     const gpu::Location on_host{current.host_sums.get(), offset};
 
-    // A copy engine would make the sums wait behind the uploads of other frames.
-    const gpu::Step first = passes.empty() ? gpu::Step(gpu::Clear{{current.working.get()}, zeroed_bytes_})
-                                           : gpu::Copy{on_device, on_host, bytes};
-    std::vector<gpu::Stage> stages{{gpu::by_kernel(first)}};
+    std::vector<gpu::Stage> stages(1);
+    if (passes.empty()) {
+      stages.front().emplace_back(gpu::Clear{{current.working.get()}, zeroed_bytes_});
+    } else {
+      stages.front().emplace_back(gpu::Copy{on_device, on_host, bytes});
+    }
     stages.insert(stages.end(), pass.stages.begin(), pass.stages.end());
-    stages.push_back({gpu::by_kernel(gpu::Copy{on_host, on_device, bytes})});
+    stages.push_back({gpu::Copy{on_host, on_device, bytes}});
     passes.push_back({device_.make_program(gpu::Queue::compute), pass.jobs});
     passes.back().program->record(stages);
   }

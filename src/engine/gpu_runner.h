@@ -38,9 +38,10 @@ class GpuRunner {
   void convert(int slot);
   // Waits for the slot's upload or import.
   void wait_until_filled(int slot) { slots_[slot].filling->wait(); }
-  // Runs all passes once the uploads of the slot and of the `history` before it are done, and writes the
-  // jobs' parts of `sums`.
-  void measure(int slot, int history, bool reported, std::span<u64> sums);
+  // Starts the first pass, which waits for the uploads of the slot and of the `history` before it.
+  void start(int slot, int history, bool reported);
+  // Waits for that, runs the other passes, and writes the jobs' parts of `sums`.
+  void finish(int slot, bool reported, std::span<u64> sums);
 
  private:
   struct Pass {

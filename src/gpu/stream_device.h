@@ -73,7 +73,7 @@ class GraphBuilder {
   void add(const Stage& stage) {
     std::vector<Node> nodes(stage.size());
     for (std::size_t i = 0; i < stage.size(); ++i)
-      Calls::check(add_node(nodes[i], stage[i]), "build a graph");
+      Calls::check(add_node(nodes[i], Calls::in_graph(stage[i])), "build a graph");
     if (!nodes.empty()) previous_ = std::move(nodes);
   }
 

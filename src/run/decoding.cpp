@@ -25,17 +25,21 @@ DecoderTeam team_within(int decoders, int surfaces, int ahead, std::int64_t byte
   return {.decoders = decoders, .frames_ahead = decoders * ahead};
 }
 
-// One decoder more than there are engines keeps them busy, and each costs some 60 ms to make and to end.
-// Inputs get them, and half of the free memory, by their share of all pixels. Small pictures are not decoded
-// that much sooner, so each of the `inputs` also gets up to three of twice as many.
+// An engine idles between the pictures of a lone decoder: for an eighth of the time at 1080p, and a quarter
+// at 2160p. A second decoder fills those gaps, but takes 70 ms to make, and memory. Inputs get decoders, and
+// half of the free memory, by their share of all pixels. Small pictures are not decoded that much sooner, so
+// each of the `inputs` also gets up to three of twice as many as there are engines.
 DecoderTeam hardware_team(const gpu::VideoEngines& engines, int wanted, double share, int inputs,
                           const Format& format) {
   constexpr int kSurfaces = 32;
-  constexpr int kAhead = 40;
-  const int decoders = wanted > 0 ? wanted
-                                  : std::max(static_cast<int>(std::ceil((engines.count() + 1) * share)),
-                                             std::min(divide_up(2 * engines.count(), inputs), 3));
-  return team_within(decoders, kSurfaces, kAhead,
+  const bool large = format.width * format.height > 2048 * 1152;
+  const int ahead = large ? 48 : 30;
+  const double for_each_engine = large ? 2 : 1.7;
+  const int decoders = wanted > 0
+                           ? wanted
+                           : std::max(static_cast<int>(std::ceil(engines.count() * for_each_engine * share)),
+                                      std::min(divide_up(2 * engines.count(), inputs), 3));
+  return team_within(decoders, kSurfaces, ahead,
                      std::llround(static_cast<double>(engines.free_bytes()) / 2 * share), format);
 }
 

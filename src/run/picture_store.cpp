@@ -101,7 +101,7 @@ class PictureStore {
 
   // The pool grows to what the decoders' budget lets them hold. A driver rounds each allocation up to 2 MB.
   gpu::Location take_block(const BlockLayout& layout) {
-    constexpr std::size_t kBlocksAtOnce = 8;
+    constexpr std::size_t kBlocksAtOnce = 16;
     const std::scoped_lock lock(mutex_);
     if (free_.empty()) {
       slabs_.push_back(device_->allocate(kBlocksAtOnce * layout.bytes(), gpu::Place::device));

@@ -23,7 +23,9 @@ SourceTraits source_traits_of(std::span<LadderRung* const> rungs) {
   SourceTraits traits{
       .frame_rate = reference.rate ? reference.rate->value() : 0,
       .whole_chroma = true,
-      .grey = std::ranges::all_of(rungs, [](const LadderRung* rung) { return rung->match.grey; })};
+      .grey = std::ranges::all_of(rungs, [](const LadderRung* rung) { return rung->match.grey; }),
+      .compressed = std::ranges::all_of(
+          rungs, [](const LadderRung* rung) { return rung->frames->info().is_decoded(); })};
   if (!reference.rgb && !is_still_image(reference) && !any_encode(&SourceInfo::rgb)) return traits;
   // 16 bits hold 8 exactly, which 10 would not.
   traits.rgb_bits = rungs.front()->result.format.bits > 8 ? 16 : 8;

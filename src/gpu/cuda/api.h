@@ -15,7 +15,7 @@ namespace acuity::gpu::cuda {
   X(cuInit) X(cuGetErrorString) X(cuDriverGetVersion) \
   X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) \
   X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxPushCurrent) X(cuCtxPopCurrent) \
-  X(cuCtxGetDevice) X(cuLaunchKernel) \
+  X(cuCtxGetDevice) X(cuCtxGetLimit) X(cuCtxSetLimit) X(cuLaunchKernel) \
   X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemcpyAsync) X(cuMemGetInfo) \
   X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncGetAttribute) \
   X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamWaitEvent) \

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "gpu/cuda/api.h"
+#include "gpu/move.h"
 
 namespace acuity::gpu::cuda {
 
@@ -65,6 +66,9 @@ class Calls : public Context {
     return api().cuGraphInstantiateWithFlags(&executable, graph, 0);
   }
   static void destroy_executable(Executable executable) { api().cuGraphExecDestroy(executable); }
+
+  // On a copy engine, a frame's sums would wait behind the uploads of other frames.
+  static Step in_graph(const Step& step) { return by_kernel(step); }
 
   CUresult add_clear(Node& node, Graph graph, std::span<const Node> after, Address start,
                      std::size_t bytes) const {

@@ -28,12 +28,18 @@ using AskStatus = CUresult (*)(void* decoder, int surface, DecodeStatus*);
 class Nvdec final : public VideoEngines {
  public:
   Nvdec(Calls& calls, int count, AskStatus ask_status)
-      : calls_(calls), count_(count), ask_status_(ask_status) {}
+      : calls_(calls), count_(count), ask_status_(ask_status) {
+    // A context reserves a stack for every thread that the device can hold, 270 MB on an H100. Decoders have
+    // a better use for that, and the driver grows it for a kernel that needs one.
+    if (api().cuCtxGetLimit(&stack_bytes_, CU_LIMIT_STACK_SIZE) == CUDA_SUCCESS)
+      api().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, 0);
+  }
   Nvdec(const Nvdec&) = delete;
   Nvdec& operator=(const Nvdec&) = delete;
   ~Nvdec() override {
     const Current current(calls_);
     for (const streams::Stream<Calls>& stream : streams_) Calls::destroy_stream(stream.handle);
+    if (stack_bytes_ > 0) api().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, stack_bytes_);
   }
 
   [[nodiscard]] int count() const override { return count_; }
@@ -67,6 +73,7 @@ class Nvdec final : public VideoEngines {
   Calls& calls_;
   int count_;
   AskStatus ask_status_;
+  std::size_t stack_bytes_ = 0;  // as it was
   std::mutex mutex_;
   std::deque<streams::Stream<Calls>> streams_;
 };

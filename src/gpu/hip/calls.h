@@ -96,6 +96,8 @@ class Calls {
   }
   static void destroy_executable(Executable executable) { ignore(hipGraphExecDestroy(executable)); }
 
+  static Step in_graph(const Step& step) { return step; }
+
   // The two platforms order the fields of these structs differently.
   static hipError_t add_clear(Node& node, Graph graph, std::span<const Node> after, Address start,
                               std::size_t bytes) {

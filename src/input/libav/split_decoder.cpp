@@ -29,7 +29,9 @@ std::size_t hash_of(const AVFrame& frame, const DevicePicture* on_device) {
 // One decoder, and the packets of its stretches.
 class SplitDecoder::Lane final : private Packets {
  public:
-  Lane(SplitDecoder& owner, int threads) : owner_(owner), threads_(threads) {}
+  Lane(SplitDecoder& owner, int threads) : owner_(owner), threads_(threads) {
+    if (owner.team_.make_sink) starting_ = std::unique_lock(owner.starting_);
+  }
 
   // Until no stretch is left, or one fails.
   void run() {
@@ -110,6 +112,7 @@ class SplitDecoder::Lane final : private Packets {
   // Until no stretch is open.
   bool decode() {
     for (std::int64_t last_pts = AV_NOPTS_VALUE; Owned<AVFrame> frame = decoder_->read();) {
+      starting_ = {};
       const std::int64_t pts = frame->pts;
       if (pts <= std::exchange(last_pts, pts) || decoder_->has_film_grain()) return false;
       if (sink_ && decoder_->is_lossless()) return false;  // hardware lacks the workarounds for old x264
@@ -155,7 +158,8 @@ class SplitDecoder::Lane final : private Packets {
 
   SplitDecoder& owner_;
   int threads_;
-  std::deque<Work> open_;  // packets go to the last, and frames come for the first
+  std::unique_lock<std::mutex> starting_;  // until its first frame
+  std::deque<Work> open_;                  // packets go to the last, and frames come for the first
   std::deque<CutPacket> packets_;
   bool reading_ = false;  // the cutter has more of them
   double bytes_per_packet_ = 0;

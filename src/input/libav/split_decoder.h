@@ -54,6 +54,8 @@ class SplitDecoder {
   Owned<AVFrame> model_;
   std::optional<std::vector<std::size_t>> due_opening_;  // of the first stretch, until it has been compared
 
+  // The driver makes one decoder at a time. Started together, all would be ready only when the last is.
+  std::mutex starting_;
   std::mutex cutting_;
   std::condition_variable cutter_free_;
   Cutter cutter_;
