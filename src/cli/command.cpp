@@ -120,7 +120,7 @@ std::span<const ExitCode> exit_codes() {
   return kCodes;
 }
 
-int run_command(const std::vector<std::string>& arguments) {
+int run_command(const std::vector<std::string>& arguments, std::shared_ptr<void>* remains) {
   const bool as_libvmaf = !arguments.empty() && os::program_name(arguments[0]) == "vmaf";
   const std::string program = as_libvmaf ? "vmaf" : "acuity";
   Console console(program);
@@ -131,7 +131,9 @@ int run_command(const std::vector<std::string>& arguments) {
   }
   if (!command->name.empty()) rest = rest.subspan(1);
   try {
-    return perform(*command, read_arguments(rest, command->use, as_libvmaf), program, console);
+    Draft draft = read_arguments(rest, command->use, as_libvmaf);
+    if (command == &scoring_command()) draft.request.comparison.remains = remains;
+    return perform(*command, std::move(draft), program, console);
   } catch (const Error& error) {
     console.error(redacted(error.what()));  // it may quote any argument
     if (error.kind() == ErrorKind::usage)

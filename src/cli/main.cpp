@@ -1,3 +1,6 @@
+#include <cstdio>
+#include <cstdlib>
+
 #include "cli/command.h"
 #include "cli/interruption.h"
 #include "core/os/file.h"
@@ -6,7 +9,10 @@
 int main(int argc, char** argv) {
   acuity::os::prepare_standard_streams();
   acuity::os::ignore_write_signals();
-  const int code = acuity::run_command({argv, argv + argc});
+  std::shared_ptr<void> remains;
+  const int code = acuity::run_command({argv, argv + argc}, &remains);
   acuity::pass_on_caught_signal();
-  return code;
+  if (!remains) return code;
+  std::fflush(nullptr);
+  std::_Exit(code);
 }

@@ -168,6 +168,13 @@ class ComparisonRun {
   std::optional<std::int64_t> lead_in_first_;
 };
 
+bool used_hardware(const RunResult& result) {
+  const auto used = [](const SourceInfo& input) {
+    return input.decoding && input.decoding->kind == DecoderUse::Kind::hardware;
+  };
+  return result.description && (used(result.description->reference) || used(result.description->distorted));
+}
+
 }  // namespace
 
 Comparison compare(const ComparisonRequest& request, const ComparisonObserver& observer) {
@@ -190,7 +197,10 @@ Comparison score_frames(const ComparisonRequest& request, const ComparisonObserv
   Settings settings = load_settings(request);
   settings.expected_frames.reset();
   Comparison comparison;
-  comparison.results = ComparisonRun(request, observer, settings).run();
+  const auto run = std::make_shared<ComparisonRun>(request, observer, settings);
+  comparison.results = run->run();
+  if (request.remains != nullptr && std::ranges::any_of(comparison.results, used_hardware))
+    *request.remains = run;
   comparison.models = std::move(settings.models);
   return comparison;
 }

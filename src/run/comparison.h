@@ -60,6 +60,9 @@ struct ComparisonRequest {
   std::optional<std::int64_t> verify_from;
   // For many runs on one device. It replaces the settings' choice.
   std::shared_ptr<gpu::Device> gpu;
+  // For a process that ends after this run. It takes the hardware decoders, if any were used, and all else
+  // that the run holds. The system frees them 0.3 s sooner than their destructors do.
+  std::shared_ptr<void>* remains = nullptr;
 };
 
 // Each may be empty. All are called on the caller's thread, and what they throw ends the run and passes
