@@ -3,12 +3,12 @@
 from harness.clips import Clip
 from harness.figures import Table, times
 from harness.timing import Bench, BenchError
-from harness.workloads import HD_8, HD_10, MODELS, REQUESTS, UHD_10
+from harness.workloads import HD_8, HD_10, MODELS, REQUESTS
 
 
 def device_frames(bench: Bench) -> Table:
     table = Table(["Work", "CUDA, fps", "libvmaf, fps", "Ratio", "Vulkan, fps", "Vulkan of CUDA"])
-    for model, clip in ("v0.6.1", HD_8), ("v0.6.1", UHD_10), ("v1", HD_10), ("v1", UHD_10):
+    for model, clip in ("v0.6.1", HD_8), ("v1", HD_10):
         work, requests = f"{model}, {clip}", REQUESTS[model]
         cuda, vulkan = (bench.on_device(b, clip, requests, model == "v1") for b in ("cuda", "vulkan"))
         beside_peer: tuple[str | float, str] = "", ""
