@@ -35,7 +35,9 @@ struct Fiber {
 #ifdef _WIN32
   void* context;
 #else
-  ucontext_t context;
+  ucontext_t context;  // for its start
+  void* place[5];      // where it left off, as __builtin_setjmp() has it
+  bool has_run;
 #endif
   const void* stack;
   std::size_t stack_bytes;
@@ -96,6 +98,13 @@ void arrive(void* fake_stack, Fiber& from) {
   }
 }
 
+// swapcontext() makes a system call, which would be most of an emulated kernel's time. The sanitizers do not
+// see these built-in jumps. A jump may not stand in the function that set its place.
+[[gnu::noinline]] void jump_to(Fiber& to) {
+  if (to.has_run) __builtin_longjmp(to.place, 1);
+  setcontext(&to.context);
+}
+
 // Returns when `to` switches back.
 void switch_fiber(Fiber& from, Fiber& to) {
   void* fake_stack = nullptr;
@@ -103,7 +112,8 @@ void switch_fiber(Fiber& from, Fiber& to) {
     __sanitizer_start_switch_fiber(&fake_stack, to.stack, to.stack_bytes);
   if (__tsan_switch_to_fiber != nullptr)
     __tsan_switch_to_fiber(to.tsan_fiber, __tsan_switch_to_fiber_no_sync);
-  swapcontext(&from.context, &to.context);
+  from.has_run = true;
+  if (__builtin_setjmp(from.place) == 0) jump_to(to);
   arrive(fake_stack, to);
 }
 
@@ -119,8 +129,6 @@ void create(Item& item) {
   getcontext(&item.context);
   item.context.uc_stack = {.ss_sp = stack, .ss_size = kStackBytes};
   makecontext(&item.context, serve_groups, 0);
-  // Otherwise AddressSanitizer forgets the bounds of the item's local arrays at each switch.
-  item.context.uc_stack = {};
   if (__tsan_create_fiber != nullptr) item.tsan_fiber = __tsan_create_fiber(0);
 }
 #endif
