@@ -1,4 +1,4 @@
-// Copies the planes of a picture. Two may be interleaved, and samples may lie in the high bits of their words.
+// Copies the planes of a picture. Two may be interleaved, and samples may lie in high bits.
 #include "engine/unpack_parameters.h"
 
 KERNEL(UnpackParameters, NoShared, kUnpackThreads)

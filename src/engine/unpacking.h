@@ -28,7 +28,8 @@ struct ResidentPicture {
 
 // It leaves out the planes that have no room in `to`, and throws ErrorKind::usage if `from` lacks another.
 [[nodiscard]] gpu::Launch unpack_picture(const ImportedPicture& from,
-                                         const std::array<gpu::DevicePlane, kMaxPlanes>& to, int sample_bytes);
+                                         const std::array<gpu::DevicePlane, kMaxPlanes>& to,
+                                         int sample_bytes);
 // `words` are those of the scaler, on the device.
 [[nodiscard]] gpu::Launch scale_plane(const ImportedPlane& from, const gpu::DevicePlane& to,
                                       const scaling::PlaneScaling& scaling, Address words);

@@ -89,8 +89,7 @@ class GraphBuilder {
       return calls_.add_clear(node, graph_, previous_, clear->start.address(), clear->bytes);
     }
     if (const auto* const copy = std::get_if<Copy>(&step)) {
-      return calls_.add_copy(node, graph_, previous_, copy->to.address(), copy->from.address(),
-                             copy->bytes);
+      return calls_.add_copy(node, graph_, previous_, copy->to.address(), copy->from.address(), copy->bytes);
     }
     if (auto* const launch = std::get_if<Launch>(&step))
       return calls_.add_launch(node, graph_, previous_, *launch);

@@ -62,9 +62,7 @@ class SyclProgram final : public Program {
  private:
   using Command = std::function<void(sycl::handler&)>;
 
-  static void* pointer(const Location& location) {
-    return reinterpret_cast<void*>(location.address());
-  }
+  static void* pointer(const Location& location) { return reinterpret_cast<void*>(location.address()); }
 
   static Command command(const Clear& clear) {
     return [clear](sycl::handler& handler) { handler.memset(pointer(clear.start), 0, clear.bytes); };

@@ -139,9 +139,7 @@ class VulkanProgram final : public Program {
     return api_.vkQueueSubmit(queue_.handle, 1, &submission, fence);
   }
 
-  [[nodiscard]] Step as_recorded(const Step& step) const {
-    return moves_by_kernel_ ? by_kernel(step) : step;
-  }
+  [[nodiscard]] Step as_recorded(const Step& step) const { return moves_by_kernel_ ? by_kernel(step) : step; }
 
   void add_stages(std::span<const Stage> stages) {
     Scope so_far;
