@@ -20,7 +20,8 @@ set(ACUITY_MODULE_INSTALL_DIR ${CMAKE_INSTALL_LIBDIR}/acuity)
 set(ACUITY_MODULE_INCLUDES ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
 
 # conda-forge's SYCL run time needs the libstdc++ beside it, and a program has loaded its own long before it
-# opens the module. So the build's programs start with that one, if it is newer, and take nothing else from there.
+# opens the module. So the build's programs start with that one, if it is newer. They also take its OpenCL loader, which
+# alone knows its CPU device: FFmpeg's libraries would bring the system's, and only an RPATH reaches them.
 if(ACUITY_HAS_SYCL AND EXISTS ${ACUITY_SYCL_ROOT}/lib/libstdc++.so.6)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
     OUTPUT_VARIABLE own OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -32,6 +33,10 @@ if(ACUITY_HAS_SYCL AND EXISTS ${ACUITY_SYCL_ROOT}/lib/libstdc++.so.6)
     set(folder ${ACUITY_MODULE_OUTPUT_DIR}/sycl-runtime)
     file(MAKE_DIRECTORY ${folder})
     file(CREATE_LINK ${bundled} ${folder}/libstdc++.so.6 SYMBOLIC)
+    if(EXISTS ${ACUITY_SYCL_ROOT}/lib/libOpenCL.so.1)
+      file(CREATE_LINK ${ACUITY_SYCL_ROOT}/lib/libOpenCL.so.1 ${folder}/libOpenCL.so.1 SYMBOLIC)
+    endif()
     list(APPEND CMAKE_BUILD_RPATH ${folder})
+    string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--disable-new-dtags")
   endif()
 endif()
