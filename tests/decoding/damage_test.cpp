@@ -41,6 +41,26 @@ TEST_F(Damage, ALostReferencePictureIsSeen) {
   }
 }
 
+TEST_F(Damage, EveryFrameBeforeTheDamageIsKeptOnAnyNumberOfThreads) {
+  ffmpeg(
+      "-i ref -c:v libx264 -threads 1 -preset superfast -x264opts keyint=13:scenecut=0:bframes=3:b-adapt=0 "
+      "a.mp4");
+  const std::vector<std::size_t> whole = pictures("a.mp4");
+  // Packets 13 to 21 hold the frames 13, 17, 15, 14, 16, 21, 19, 18 and 20.
+  for (const auto& [packet, sound] : {std::pair{1, 1}, {13, 13}, {14, 14}, {15, 14}, {18, 18}}) {
+    spoil("a.mp4", packet, "bad");
+    for (const int threads : {1, 3, 16}) {
+      options.decoder_threads = threads;
+      const Reading reading = read("bad");
+      EXPECT_THAT(reading.failure, HasSubstr(fmt::format("is damaged after frame {}:", sound - 1))) << packet;
+      EXPECT_EQ(reading.pictures, part(whole, 0, sound)) << packet << " on " << threads;
+    }
+  }
+  // Frame 17 is whole, but must not take the place of those before it.
+  ffmpeg("-i a.mp4 -c copy -bsf:v \"noise=drop='between(n,15,17)'\" gap.mkv");
+  expect_damage("gap.mkv", whole, 14);
+}
+
 // FFmpeg reports only some of these, and what it leaves of the picture differs from one run to the next.
 TEST_F(Damage, AnHevcSliceThatEndsTooSoonIsSeen) {
   ffmpeg(fmt::format(

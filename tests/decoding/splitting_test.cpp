@@ -85,11 +85,14 @@ TEST_F(Splitting, DamageEndsTheClipWhereOneDecoderEndsIt) {
     names.push_back(fmt::format("spoilt{}.mp4", packet));
     spoil("a.mp4", packet, names.back());
   }
+  ffmpeg(
+      fmt::format("{} -c:v libx264 -threads 1 -preset superfast -g 12 -bf 3 -sc_threshold 0 c.mp4", kLong));
+  spoil("c.mp4", 72, names.emplace_back("reordered.mp4"));
   ffmpeg("-i b.mp4 -c copy -bsf:v \"noise=drop='eq(n,97)'\" lost.mp4");
   names.emplace_back("lost.mp4");
   for (const std::string& name : names) {
     EXPECT_THAT(read(name).failure, HasSubstr("is damaged after frame")) << name;
-    expect_same(name);
+    for (const int threads : {1, 9}) expect_same(name, threads);
   }
 }
 

@@ -128,6 +128,20 @@ void Decoder::restart(std::int64_t key_pts) {
 }
 
 Owned<AVFrame> Decoder::read() {
+  Owned<AVFrame> frame = decode();
+  if (!frame && !salvaged_.empty()) {
+    frame = std::move(salvaged_.front());
+    salvaged_.pop_front();
+  }
+  if (!frame) return nullptr;
+  has_output_ = true;
+  last_given_pts_ = frame->pts;
+  cropped_ = crop_.apply(*frame);
+  return frame;
+}
+
+Owned<AVFrame> Decoder::decode() {
+  if (!damage_.empty()) return nullptr;
   Owned<AVFrame> frame = own(av_frame_alloc());
   while (damage_.empty()) {
     const int code = avcodec_receive_frame(codec_.get(), frame.get());
@@ -141,22 +155,48 @@ Owned<AVFrame> Decoder::read() {
       send_packet();
     } else if (code == AVERROR_EOF) {
       damage_ = packets_.damage();
-      break;
+      return nullptr;
     } else if (code < 0) {
       fail(code);
-    } else if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
-      damage_ = "the decoder found errors in a picture";
-    } else if (codec_->get_buffer2 == get_marked_buffer && has_marks(*frame)) {
-      damage_ = "a part of a picture is missing";
+    } else if (const char* const flaw = flaw_of(*frame)) {
+      damage_ = flaw;
     } else if (draining_ && !packets_.damage().empty() && frame->best_effort_timestamp > last_dts_) {
       damage_ = packets_.damage();  // frames that are shown before this one may be lost
     } else {
-      has_output_ = true;
-      cropped_ = crop_.apply(*frame);
       return frame;
     }
   }
+  // A team leaves damage to a lone decoder. Libraries with threads of their own do not say which packet it is
+  // in.
+  if (demuxer_ && (codec_->codec->capabilities & AV_CODEC_CAP_OTHER_THREADS) == 0) salvage(std::move(frame));
   return nullptr;
+}
+
+const char* Decoder::flaw_of(const AVFrame& frame) const {
+  if (frame.decode_error_flags != 0 || (frame.flags & AV_FRAME_FLAG_CORRUPT) != 0)
+    return "the decoder found errors in a picture";
+  return codec_->get_buffer2 == get_marked_buffer && has_marks(frame) ? "a part of a picture is missing"
+                                                                      : nullptr;
+}
+
+// Threads meet damage while sound pictures are still on their way, the more the more threads there are. With
+// those, the clip ends at the same frame whatever decoded it. `received` may be empty.
+void Decoder::salvage(Owned<AVFrame> received) {
+  constexpr int kMostHeld = 2 * kMostThreads + kMostLeadingPackets;
+  std::vector<Owned<AVFrame>> held;
+  if (received->buf[0] != nullptr) held.push_back(std::move(received));
+  for (int code = 0, count = 0; code != AVERROR_EOF && count < kMostHeld; ++count) {
+    avcodec_send_packet(codec_.get(), nullptr);
+    Owned<AVFrame> frame = own(av_frame_alloc());
+    code = avcodec_receive_frame(codec_.get(), frame.get());
+    if (code >= 0) held.push_back(std::move(frame));
+  }
+  for (const std::int64_t pts : trail_.sound_times(packets_)) {
+    if (has_output_ && pts <= last_given_pts_) continue;
+    const auto frame = std::ranges::find_if(held, [pts](const auto& one) { return one && one->pts == pts; });
+    if (frame == held.end() || flaw_of(**frame) != nullptr || precedes_start(**frame)) return;
+    salvaged_.push_back(std::move(*frame));
+  }
 }
 
 // Whether a picture comes before the first whole one. H.264's decoder holds those back itself, also while an
@@ -188,7 +228,7 @@ Messages& Decoder::listener_for(const AVPacket& packet, bool idr) {
     first_key_pts_ = packet.pts;
     const bool may_be_open = timed || (numbering_ && !idr);
     leading_packets_ = may_be_open ? kMostLeadingPackets : 0;
-    return first_key_messages_;
+    return idr ? messages_ : first_key_messages_;  // that needs no earlier picture, so nothing is forgiven
   }
   // The pictures of an open GOP that are shown before its key frame refer to the GOP before.
   const bool key_timed = *first_key_pts_ != AV_NOPTS_VALUE;
@@ -205,7 +245,8 @@ void Decoder::send_packet() {
     if (packets_read_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0) started_badly_ = true;
     const H264Numbering::Findings found =
         numbering_ ? numbering_->read(bytes_of(*packet)) : H264Numbering::Findings{};
-    Messages& listener = listener_for(*packet, found.idr);
+    Messages& common = listener_for(*packet, found.idr);
+    Messages& listener = &common == &lead_in_messages_ ? common : trail_.add(*packet, common);
     if (found.lost_reference) listener.add_lost_reference();
     codec_->opaque = &listener;
     last_dts_ = packet->dts;

@@ -3,6 +3,7 @@
 
 #include "input/libav/demuxer.h"
 #include "input/libav/h264_numbering.h"
+#include "input/libav/packet_trail.h"
 
 namespace acuity::libav {
 
@@ -44,6 +45,9 @@ class Decoder {
 
  private:
   void open(Demuxer& demuxer, int threads, const SurfaceSink* sink);
+  [[nodiscard]] Owned<AVFrame> decode();
+  [[nodiscard]] const char* flaw_of(const AVFrame& frame) const;
+  void salvage(Owned<AVFrame> received);
   void send_packet();
   void fail(int code);
   [[nodiscard]] Messages& listener_for(const AVPacket& packet, bool idr);
@@ -58,13 +62,16 @@ class Decoder {
   Messages messages_;
   Messages first_key_messages_;  // where earlier pictures may be missing
   Messages lead_in_messages_;    // of pictures that are never given out
+  PacketTrail trail_;
   Owned<AVCodecContext> codec_;
+  std::deque<Owned<AVFrame>> salvaged_;
   std::optional<H264Numbering> numbering_;
   Owned<AVPacket> first_packet_;
   std::optional<std::int64_t> start_pts_;  // of the key frame, if it is not the stream's first
   std::optional<std::int64_t> first_key_pts_;
   int leading_packets_ = 0;  // that may still follow the first key frame, and be shown before it
   std::int64_t last_dts_ = AV_NOPTS_VALUE;
+  std::int64_t last_given_pts_ = AV_NOPTS_VALUE;
   std::int64_t packets_read_ = 0;
   std::int64_t packet_bytes_ = 0;
   bool draining_ = false;

@@ -42,11 +42,11 @@ void add_error(Messages& messages, bool about_data, const char* pattern, va_list
 }
 
 void on_message(void* context, int level, const char* pattern, va_list arguments) {
-  // Three kinds of damage are told below the level of errors. The flag that concealment sets on a picture is
+  // Four kinds of damage are told below the level of errors. The flag that concealment sets on a picture is
   // lost where another thread has already taken that picture for output.
   const std::string_view form = pattern;
-  const bool error =
-      level <= AV_LOG_ERROR || form.starts_with("concealing ") || form.starts_with("Failed to open segment");
+  const bool error = level <= AV_LOG_ERROR || form.starts_with("concealing ") ||
+                     form.starts_with("Failed to open segment") || form.starts_with("Error parsing NAL unit");
   if (context == nullptr || (!error && !form.starts_with("Frame num gap"))) return;
   const AVClass* const kind = *static_cast<const AVClass**>(context);
   if (kind == avcodec_get_class()) {
@@ -65,7 +65,7 @@ void on_message(void* context, int level, const char* pattern, va_list arguments
 
 }  // namespace
 
-Messages::Messages() {
+Messages::Messages(Messages* common) : common_(common) {
   const std::scoped_lock lock(registry().mutex);
   registry().listeners.insert(this);
 }
@@ -76,12 +76,14 @@ Messages::~Messages() {
 }
 
 void Messages::add_error(const std::string& text, bool tells_of_damage) {
+  if (common_ != nullptr) common_->add_error(text, tells_of_damage);
   const std::scoped_lock lock(mutex_);
   last_error_ = text;
   if (tells_of_damage && damage_.empty()) damage_ = text;
 }
 
 void Messages::add_lost_reference() {
+  if (common_ != nullptr) common_->add_lost_reference();
   const std::scoped_lock lock(mutex_);
   lost_reference_ = true;
 }

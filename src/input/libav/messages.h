@@ -9,7 +9,8 @@ namespace acuity::libav {
 // Collects the messages of a decoder whose `opaque` points to it, or those of a demuxer while Listening.
 class Messages {
  public:
-  Messages();
+  // With `common`, that is told all too.
+  explicit Messages(Messages* common = nullptr);
   Messages(const Messages&) = delete;
   Messages& operator=(const Messages&) = delete;
   ~Messages();
@@ -24,10 +25,15 @@ class Messages {
   // Whether H.264's numbering showed that a reference picture is missing. The decoder makes one up, and
   // takes that for no error.
   [[nodiscard]] bool lost_reference() const;
+  // Either of these, unless the common listener has been cleared since.
+  [[nodiscard]] bool is_alarming() const {
+    return (lost_reference() || !damage().empty()) && (common_ == nullptr || common_->is_alarming());
+  }
   // The latest error message, or else the meaning of FFmpeg's error code.
   [[nodiscard]] std::string explain(int code) const;
 
  private:
+  Messages* common_;
   mutable std::mutex mutex_;
   std::string damage_;
   std::string last_error_;
