@@ -33,7 +33,7 @@ DecoderTeam hardware_team(const gpu::VideoEngines& engines, int wanted, double s
                           const Format& format) {
   constexpr int kSurfaces = 32;
   const bool large = format.width * format.height > 2048 * 1152;
-  const int ahead = large ? 48 : 30;
+  const int ahead = large ? 48 : 31;
   const double for_each_engine = large ? 2 : 1.7;
   const int decoders = wanted > 0
                            ? wanted

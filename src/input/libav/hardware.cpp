@@ -36,10 +36,24 @@ bool is_clean(const AVFrame& surface, const SurfaceSink& sink) {
   return sink.decoded_cleanly(*static_cast<void**>(decoder), static_cast<int>(mapping.surfaces[0]));
 }
 
+// Left to itself, libavcodec adds three surfaces for frames that its caller holds, each of which takes the
+// memory of two pictures. We hold one. The frames of this pool only stand for surfaces, so they need no
+// memory.
+bool set_surfaces(AVCodecContext& codec) {
+  if (avcodec_get_hw_frames_parameters(&codec, codec.hw_device_ctx, AV_PIX_FMT_CUDA, &codec.hw_frames_ctx) <
+      0)
+    return false;
+  auto& frames = *reinterpret_cast<AVHWFramesContext*>(codec.hw_frames_ctx->data);
+  ++frames.initial_pool_size;
+  frames.pool = av_buffer_pool_init(1, nullptr);
+  frames.free = [](AVHWFramesContext* own) { av_buffer_pool_uninit(&own->pool); };
+  return frames.pool != nullptr && av_hwframe_ctx_init(codec.hw_frames_ctx) >= 0;
+}
+
 // After a failure libavcodec asks again, without that format.
-AVPixelFormat choose_cuda(AVCodecContext* /*codec*/, const AVPixelFormat* offered) {
+AVPixelFormat choose_cuda(AVCodecContext* codec, const AVPixelFormat* offered) {
   while (*offered != AV_PIX_FMT_NONE && *offered != AV_PIX_FMT_CUDA) ++offered;
-  return *offered;
+  return *offered == AV_PIX_FMT_CUDA && set_surfaces(*codec) ? AV_PIX_FMT_CUDA : AV_PIX_FMT_NONE;
 }
 
 }  // namespace
