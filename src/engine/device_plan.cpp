@@ -47,7 +47,7 @@ Address DevicePlan::sums() const { return addresses_.zeroed + work_.jobs[job_].f
 gpu::Plan::Role DevicePlan::role() const {
   const PlannedMetric& planned = work_.metrics[work_.jobs[job_].metric];
   if (job_ != planned.first_job) return Role::follower;
-  return planned.job_for(work_.encodes - 1) != job_ ? Role::leader : Role::alone;
+  return planned.has_followers(work_.encodes) ? Role::leader : Role::alone;
 }
 
 void DevicePlan::host_step() { join_pass(pass_ + 1); }

@@ -64,7 +64,7 @@ WorkPlan plan_alone(const WorkPlan& work, const PlannedMetric& planned, const Fo
   const std::size_t sums = alone.needs.sums;
   alone.jobs = {{.sum_count = sums}};
   // The followers of a ladder take other ways through the kernels.
-  if (planned.job_for(work.encodes - 1) == planned.first_job) return alone;
+  if (!planned.has_followers(work.encodes)) return alone;
   alone.jobs.push_back({.encode = 1, .first_sum = sums, .sum_count = sums});
   alone.metrics[0].needs = alone.needs;
   alone.encodes = 2;

@@ -41,6 +41,7 @@ struct PlannedMetric {
   [[nodiscard]] int job_for(int encode) const {
     return first_job + (needs.distorted.any() && !only_encode ? encode : 0);
   }
+  [[nodiscard]] bool has_followers(int encodes) const { return job_for(encodes - 1) != first_job; }
 };
 
 // One metric on one encode: a part of each frame's sums.
