@@ -17,7 +17,10 @@ class StripConverter final : public PictureConverter {
 
   void convert(const Picture& from, const WritablePicture& to) override {
     std::ranges::fill(neighbours_, std::array<f32, 2>{});
-    for (int left = 0; left < columns_; left += kStripWidth) convert_strip(from, to, left);
+    const ColourMap map = conversion_.map.value_or(ColourMap{});
+    const bool is_hdr10 = map.primaries == kBt2020Primaries && map.is_hlg == 0;
+    for (int left = 0; left < columns_; left += kStripWidth)
+      is_hdr10 ? convert_strip<true>(from, to, left, map) : convert_strip<false>(from, to, left, map);
   }
 
  private:
@@ -126,15 +129,21 @@ class StripConverter final : public PictureConverter {
     }
   }
 
-  ACUITY_FLATTEN HWY_NOINLINE void convert_strip(const Picture& from, const WritablePicture& to, int left) {
+  // HDR10 has a loop without the branches for other signals, so that its values stay in registers.
+  template <bool kIsHdr10>
+  ACUITY_FLATTEN HWY_NOINLINE void convert_strip(const Picture& from, const WritablePicture& to, int left,
+                                                 ColourMap map) {
+    if constexpr (kIsHdr10) {
+      map.primaries = kBt2020Primaries;
+      map.is_hlg = 0;
+    }
     Block blocks[kStripWidth / kLanes32]{};
     Pending pending{};
     EndedRow ended[2]{};
     u16 spare[2 * kStripWidth];
     const int remaining = columns_ - left;
     const int width = std::min(kStripWidth, remaining);
-    const Formula formula{conversion_.map.value_or(ColourMap{}),
-                          reinterpret_cast<Address>(conversion_.tables.data()),
+    const Formula formula{map, reinterpret_cast<Address>(conversion_.tables.data()),
                           conversion_.before.luma.recoding, conversion_.before.chroma.recoding};
     const auto source_at = [&](int j) {
       const auto luma = [&](int y) { return from[0].row<u16>(std::clamp(y, 0, 2 * rows_ - 1)) + 2 * left; };
