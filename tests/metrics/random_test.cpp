@@ -82,5 +82,17 @@ TEST_P(RandomCases, GiveTheReferencesBits) {
   }
 }
 
+// ThreadSanitizer runs this too.
+TEST(EveryMetric, GivesTheSameBitsOnSeveralThreads) {
+  const Processor cpu{Backend::cpu, choose_simd_level(0)};
+  const Clip clip = make_clip({224, 176, 10}, Pattern::natural, 5);
+  for (const MetricDefinition& metric : all_metrics()) {
+    SCOPED_TRACE(metric.name);
+    const std::vector<FeatureRequest> features{{std::string(metric.name)}};
+    expect_same_bits(score_clip(clip, {.features = features, .threads = 3}, cpu),
+                     score_features(clip, features, cpu));
+  }
+}
+
 }  // namespace
 }  // namespace acuity::test
