@@ -59,7 +59,7 @@ build_ffmpeg() {
     options+=(--target-os=linux --enable-mbedtls --enable-version3 --enable-pthreads --extra-libs=-pthread)
   fi
   "$source/configure" "${options[@]}" --prefix="$prefix" --arch=x86_64 --cross-prefix="$tools" \
-    --cc="ccache $ACUITY_CROSS_CC" --host-cc=gcc --pkg-config=pkg-config --pkg-config-flags=--static \
+    --cc="$ACUITY_CROSS_CC" --host-cc=gcc --pkg-config=pkg-config --pkg-config-flags=--static \
     --extra-cflags="-I$prefix/include" --extra-ldflags="-L$prefix/lib"
   grep -q '^#define CONFIG_GPL 0' config.h
   (($(grep -c -E '^#define CONFIG_(H264|HEVC)_NVDEC_HWACCEL 1' config_components.h) == 2))

@@ -28,7 +28,7 @@ fetch_sources() (
 use_platform() {
   platform=$1
   prefix=$cache/libraries/$platform
-  install_packages make m4 nasm meson ccache xz-utils bzip2 dpkg-dev debian-archive-keyring
+  install_packages make m4 nasm meson xz-utils bzip2 dpkg-dev debian-archive-keyring
   if [[ $platform == windows ]]; then
     install_packages g++-mingw-w64-x86-64-posix gcc-mingw-w64-x86-64-posix
     host=x86_64-w64-mingw32 tools=x86_64-w64-mingw32-

@@ -4,6 +4,9 @@
 
 # shellcheck disable=SC2154
 toolchains=$(realpath -m "${ACUITY_TOOLCHAINS:-$cache/toolchains}")
+# Without the preloader, Wine fails to start when Linux happens to put its heap where Windows has a fixed page.
+# shellcheck disable=SC2034
+wine_packages=(wine64 wine64-preloader wine xvfb unzip)
 
 # install_from_conda NAME PACKAGE...: into $toolchains/NAME, unless it is there.
 install_from_conda() (
