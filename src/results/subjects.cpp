@@ -91,8 +91,15 @@ double clip_value(const RunResult& result, std::string_view name) {
   const auto aggregate = std::ranges::find(result.aggregates, name, &Aggregate::name);
   if (aggregate != result.aggregates.end()) return aggregate->value;
   const auto metric = std::ranges::find(result.scores.metrics(), name, &ScoreTable::Metric::name);
-  return metric != result.scores.metrics().end() && metric->pool.count() > 0 ? metric->pool.result().mean
-                                                                             : NAN;
+  if (metric == result.scores.metrics().end() || metric->pool.count() == 0) return NAN;
+  const std::size_t column = metric - result.scores.metrics().begin();
+  if (metric_of_column(name) != "xpsnr" || !result.scores.keeps(column)) return metric->pool.result().mean;
+  // CSV has no aggregates, but each frame's decibels tell the root of its error.
+  RunningPool roots;
+  for (const double score : result.scores.column(column)) {
+    if (!is_no_score(score)) roots.add(std::pow(10, -score / 20));
+  }
+  return -20 * std::log10(roots.result().mean);
 }
 
 double value_of(const Subject& subject, const RunResult& result, double frame_rate) {

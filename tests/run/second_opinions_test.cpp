@@ -3,6 +3,7 @@
 #include "input/test_clip.h"
 #include "logs/saved_log.h"
 #include "rates/rates.h"
+#include "results/subjects.h"
 #include "support/footage.h"
 
 namespace acuity::test {
@@ -137,6 +138,8 @@ TEST_F(SecondOpinions, XpsnrOfAClipIsItsAggregateEverywhere) {
   EXPECT_EQ(run(fmt::format("--fail_below xpsnr_y={}", printed - 0.01)).code, 0);
   EXPECT_EQ(compare_rates(std::array{RateInput{.result = &result}}).encodes.at(0).scores.at(0), printed);
   EXPECT_EQ(shell("acuity merge log.json | grep -c ^xpsnr_y:").out, "1\n");
+  ASSERT_EQ(run("--csv -o log.csv").code, 0);
+  EXPECT_NEAR(clip_value(read_log(folder.path("log.csv")).at(0), "xpsnr_y"), printed, 1e-6);
 }
 
 TEST_F(SecondOpinions, XpsnrHasFfmpegsScoresAtAnOddSize) {
