@@ -103,7 +103,7 @@ nb::list read_scores(const nb::bytes& path) {
 RunResult merge_scores(const nb::list& scores, const nb::bytes& failure) {
   std::vector<Piece> pieces;
   for (const nb::handle piece : scores)
-    pieces.push_back({"piece " + std::to_string(pieces.size() + 1), &nb::cast<const RunResult&>(piece)});
+    pieces.push_back({"part " + std::to_string(pieces.size() + 1), &nb::cast<const RunResult&>(piece)});
   const std::string reason = from_bytes(failure);
   const nb::gil_scoped_release unlocked;
   RunResult merged = merge_results(pieces);

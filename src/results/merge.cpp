@@ -84,7 +84,7 @@ class Merger {
  private:
   void check_coverage() {
     const auto gap = [](std::int64_t first, std::int64_t end, const std::string& where) {
-      return merge_error(fmt::format("no piece has the frames {}:{}, {}", first, end, where));
+      return merge_error(fmt::format("no part has the frames {}:{}, {}", first, end, where));
     };
     const Part* furthest = &parts_.front();
     if (const std::int64_t first = wanted_ ? wanted_->first : 0; furthest->frames.first > first) {
@@ -105,14 +105,14 @@ class Merger {
     }
     if (wanted_ && (parts_.front().frames.first < wanted_->first ||
                     (last_.result->description && last_.frames.end > wanted_->end))) {
-      throw merge_error(fmt::format("the pieces cover {}:{}, more than was asked for",
+      throw merge_error(fmt::format("the parts cover {}:{}, more than was asked for",
                                     parts_.front().frames.first, last_.frames.end));
     }
     if (ends_clip(last_) || breaks_off(merged_) || (wanted_ && last_.frames.end >= wanted_->end)) return;
     if (wanted_ && wanted_->end != FrameRange().end)
       throw gap(last_.frames.end, wanted_->end, "after " + *last_.name);
     if (last_.result->description) {
-      remarks_.push_back(fmt::format("the pieces cover {}:{}, and the clip may go on",
+      remarks_.push_back(fmt::format("the parts cover {}:{}, and the clip may go on",
                                      parts_.front().frames.first, last_.frames.end));
     }
   }
@@ -152,7 +152,7 @@ class Merger {
 
   static Error other_pictures(const Part& part, const std::string& where) {
     return merge_error(
-        fmt::format("{} and the pieces before it are not parts of one run: they saw other pictures in {}, so "
+        fmt::format("{} and those before it are not parts of one run: they saw other pictures in {}, so "
                     "an input is not the same",
                     *part.name, where));
   }
@@ -186,7 +186,7 @@ class Merger {
   }
 
   static Error other_frames(const Part& part) {
-    return merge_error(fmt::format("{} has other frames than the piece that it overlaps", *part.name));
+    return merge_error(fmt::format("{} has other frames than the part that it overlaps", *part.name));
   }
 
   void check_overlap(const Part& part, std::int64_t row, std::span<const double> values) const {
@@ -202,7 +202,7 @@ class Merger {
       throw merge_error(fmt::format(
           "at frame {}, {} is {} in {} and {} in {}{}", frame, merged_.scores.metrics()[i].name, known,
           *other.name, values[i], *part.name,
-          part.result->description ? "" : "; pieces keep their frame numbers only with acuity --frames"));
+          part.result->description ? "" : "; parts keep their frame numbers only with acuity --frames"));
     }
   }
 
@@ -254,7 +254,7 @@ class Merger {
     }
     if (parts_.size() > 1 && merged_.rounded && parts_.front().frames.end < last_.frames.end) {
       remarks_.emplace_back(
-          "some pieces hold rounded scores, so the last digit of a pooled value may be off");
+          "some parts hold rounded scores, so the last digit of a pooled value may be off");
     }
     if (bare != parts_.end() || !last_.result->description) return;
     RunDescription run = *last_.result->description;

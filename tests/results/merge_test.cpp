@@ -10,7 +10,7 @@ namespace {
 RunResult merged(const std::vector<RunResult>& results, std::optional<FrameRange> range = std::nullopt) {
   std::vector<Piece> pieces;
   pieces.reserve(results.size());
-  for (const RunResult& result : results) pieces.push_back({fmt::format("piece {}", pieces.size()), &result});
+  for (const RunResult& result : results) pieces.push_back({fmt::format("part {}", pieces.size()), &result});
   return merge_results(pieces, range);
 }
 
@@ -63,9 +63,9 @@ TEST_F(Merging, MergedPiecesMergeAgain) {
 }
 
 TEST_F(Merging, RefusesGaps) {
-  expect_refusal({run({0, 10}), run({11})}, "no piece has the frames 10:11, between piece 0 and piece 1");
-  expect_refusal({run({10, 20}), run({20})}, "no piece has the frames 0:10");
-  expect_refusal({run({0, 10})}, "no piece has the frames 10:12", FrameRange{0, 12});
+  expect_refusal({run({0, 10}), run({11})}, "no part has the frames 10:11, between part 0 and part 1");
+  expect_refusal({run({10, 20}), run({20})}, "no part has the frames 0:10");
+  expect_refusal({run({0, 10})}, "no part has the frames 10:12", FrameRange{0, 12});
   expect_refusal({run({0, 10})}, "more than was asked for", FrameRange{0, 8});
   EXPECT_THAT(merged({run({0, 10}), run({10, 20})}).warnings, ElementsAre(HasSubstr("the clip may go on")));
   request.settings.subsample = 10;
@@ -136,7 +136,7 @@ TEST_F(Merging, TheCommandJoinsEachEncodeOfALadder) {
   EXPECT_EQ(numbers_of(saved("dis.json")), numbers_of(run()));
   EXPECT_EQ(saved("ref.json").scores.rows(), kFrames);
   EXPECT_EQ(shell("acuity merge b -o log.json"), 255);
-  EXPECT_THAT(err, HasSubstr("no piece has the frames 0:17"));
+  EXPECT_THAT(err, HasSubstr("no part has the frames 0:17"));
   EXPECT_EQ(shell("acuity merge dis.json -o dis.json"), 255);
 }
 
