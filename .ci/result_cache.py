@@ -1,6 +1,7 @@
 """Remembers that a command succeeded, and what it wrote, for as long as all that it read stays the same.
 
-It serves the tools that ccache does not know. Paths count from the checkout, so a clone elsewhere hits too.
+It serves the tools that ccache does not know. Paths count from the checkout, or from the build folder
+that the command runs in, so a clone elsewhere and another preset hit too.
 """
 
 import hashlib
@@ -13,18 +14,30 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-_ROOT_PATTERN = re.compile(re.escape(os.fsencode(ROOT)) + rb'(?![^/"\\\s])')
-_PLACEHOLDER = "<checkout>"
+# The inner folder comes first.
+_PLACES = {"<build>": folder for folder in ROOT.glob("build*") if Path.cwd().is_relative_to(folder)}
+_PLACES["<checkout>"] = ROOT
+
+
+def _without_places(text: bytes) -> bytes:
+    for placeholder, folder in _PLACES.items():
+        text = re.sub(re.escape(os.fsencode(folder)) + rb'(?![^/"\\\s])', placeholder.encode(), text)
+    return text
+
+
+def _located(path: str) -> str:
+    for placeholder, folder in _PLACES.items():
+        path = path.replace(placeholder, str(folder))
+    return path
 
 
 def portable(text: str) -> str:
-    return os.fsdecode(_ROOT_PATTERN.sub(_PLACEHOLDER.encode(), os.fsencode(text)))
+    return os.fsdecode(_without_places(os.fsencode(text)))
 
 
 def file_digest(path: str | Path) -> str:
     """Generated files name others by absolute paths."""
-    content = _ROOT_PATTERN.sub(_PLACEHOLDER.encode(), Path(path).read_bytes())
-    return hashlib.sha256(content).hexdigest()
+    return hashlib.sha256(_without_places(Path(path).read_bytes())).hexdigest()
 
 
 def tool_identity(tool: str) -> str:
@@ -75,7 +88,7 @@ class Entry:
         try:
             head, _, output = self._path.read_bytes().partition(b"\n")
             facts = json.loads(head)
-            inputs = [path.replace(_PLACEHOLDER, str(ROOT)) for path in facts["inputs"]]
+            inputs = list(map(_located, facts["inputs"]))
             if facts["state"] != _state_of(inputs) or facts["output"] != hashlib.sha256(output).hexdigest():
                 return None
             self._path.touch()  # .ci/run removes what has long been unused

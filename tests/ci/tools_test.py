@@ -34,11 +34,11 @@ class Checkout(unittest.TestCase):
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
             (self.root / name).write_text(text)
 
-    def run_tool(self, name, *arguments):
+    def run_tool(self, name, *arguments, within="."):
         variables = {"ACUITY_CACHE_DIR": str(self.folder / "cache"), "RUNS": str(self.folder / "runs")}
         command = [sys.executable, self.root / ".ci" / name, *arguments]
         return subprocess.run(
-            command, cwd=self.root, env=os.environ | variables, capture_output=True, text=True
+            command, cwd=self.root / within, env=os.environ | variables, capture_output=True, text=True
         )
 
     def move(self):
@@ -80,10 +80,24 @@ class Includes(Checkout):
 
 
 class Compiling(Checkout):
+    def setUp(self):
+        super().setUp()
+        self.compiler = self.folder / "compiler"
+        self.compiler.write_text(COMPILER)
+        self.compiler.chmod(0o755)
+
+    def test_build_folders_share_what_is_equal(self):
+        for name, text, runs in ("build", "1", 1), ("build-one", "1", 1), ("build-two", "2", 2):
+            build = self.root / name
+            self.write({f"{name}/a.k": str(build / "a.h"), f"{name}/a.h": text})
+            arguments = build / "a.k", "-o", build / "a.o", "-MF", build / "a.d"
+            self.run_tool("cached-compile", self.compiler, *arguments, within=name)
+            self.assertEqual((build / "a.o").read_text(), text)
+            self.assertIn(str(build / "a.h"), (build / "a.d").read_text())
+            self.assertEqual(len((self.folder / "runs").read_text()), runs)
+
     def test_only_a_change_compiles_again(self):
-        compiler = self.folder / "compiler"
-        compiler.write_text(COMPILER)
-        compiler.chmod(0o755)
+        compiler = self.compiler
         self.write({"src/a.k": "src/a.h", "src/a.h": "1"})
 
         def compiled(*flags):
