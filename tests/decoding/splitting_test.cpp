@@ -75,6 +75,34 @@ TEST_F(Splitting, ASeamFailsWhereAParameterSetIsNotRepeated) {
   EXPECT_EQ(expect_same("all.mp4"), 0);
 }
 
+TEST_F(Splitting, AnIdrPictureOfHevcIsTrustedOnlyWhereItStartsAfresh) {
+  const std::string x265 =
+      " -c:v libx265 -preset ultrafast -x265-params "
+      "log-level=none:keyint=12:scenecut=0:open-gop=0:pools=none";
+  ffmpeg(
+      fmt::format("{0} {1} closed.mp4 {1} closed.ts {1}:bframes=0 -frames:v 24 a.hevc "
+                  "{1}:bframes=0:cbqpoffs=6 -frames:v 12 b.hevc "
+                  "{1}:bframes=0:cbqpoffs=6 -bsf:v filter_units=remove_types=32-34 c.hevc",
+                  kLong, x265));
+  for (const int threads : {1, 6}) EXPECT_EQ(expect_same("closed.mp4", threads), 3);
+  EXPECT_EQ(expect_same("closed.ts"), 3);
+  spoil("closed.mp4", 72, "spoilt.mp4");
+  expect_same("spoilt.mp4");
+
+  // Its parameter sets change, and are not repeated.
+  folder.write("all.hevc", folder.read("a.hevc") + folder.read("b.hevc") + folder.read("c.hevc"));
+  ffmpeg("-r 30 -i all.hevc -c copy changed.mp4");
+  EXPECT_EQ(expect_same("changed.mp4"), 0);
+
+  // With no_output_of_prior_pics_flag, a decoder drops the pictures that it has held back.
+  std::string bytes = folder.read("closed.mp4");
+  const std::size_t unit = position_of("closed.mp4", 72) + 4;
+  ASSERT_EQ(bytes[unit] >> 1, 20);
+  bytes[unit + 2] |= 0x40;
+  folder.write("dropping.mp4", bytes);
+  expect_same("dropping.mp4");
+}
+
 TEST_F(Splitting, DamageEndsTheClipWhereOneDecoderEndsIt) {
   ffmpeg(fmt::format("{} {} -movflags faststart a.mp4 {} b.mp4", kLong, kPlainH264, kOpenH264));
   const std::string bytes = folder.read("a.mp4");

@@ -36,6 +36,8 @@ foreach(source IN LISTS sources)
   set_tests_properties(${fuzzer} PROPERTIES LABELS fuzz)
 endforeach()
 
-# The libav module exports neither.
-target_sources(h264_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/libav/h264_numbering.cpp)
+# The libav module exports none of these.
+foreach(name h264_numbering hevc_keys nal_units)
+  target_sources(nal_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/libav/${name}.cpp)
+endforeach()
 target_sources(icc_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/libav/icc_profile.cpp)

@@ -68,15 +68,7 @@ class Hardware : public Footage, public testing::WithParamInterface<bool> {
     std::vector<Kind> kinds{results[0].description->reference.decoding->kind};
     for (std::size_t i = 0; i < encodes.size(); ++i) {
       EXPECT_THAT(rows_of(expected[i]), testing::SizeIs(testing::Gt(20))) << encodes[i];
-      Rows rows = rows_of(results[i]);
-      Rows wanted = rows_of(expected[i]);
-      // At damage, one decoder also loses the sound frames that it held back. The last has no later motion.
-      if (expected[i].failure) {
-        EXPECT_LE(rows.size() - wanted.size(), 3U);
-        wanted.erase(wanted.rbegin()->first);
-        rows.erase(rows.upper_bound(wanted.rbegin()->first), rows.end());
-      }
-      EXPECT_EQ(rows, wanted) << encodes[i];
+      EXPECT_EQ(rows_of(results[i]), rows_of(expected[i])) << encodes[i];
       EXPECT_EQ(results[i].warnings, expected[i].warnings) << encodes[i];
       EXPECT_EQ(results[i].failure.has_value(), expected[i].failure.has_value()) << encodes[i];
       EXPECT_EQ(results[i].digests, expected[i].digests) << encodes[i];
@@ -107,6 +99,14 @@ TEST_P(Hardware, AMasterIsDecodedInSoftwareBesideDeeperEncodes) {
               testing::ElementsAre(Kind::software, Kind::software, Kind::hardware));
   EXPECT_THAT(summarise(results[1], {}, {.details = true}),
               testing::HasSubstr("decoded the reference in software, and the encode in hardware"));
+}
+
+TEST_P(Hardware, ADecoderGoesOnFromOneIdrPictureOfHevcToAnother) {
+  ffmpeg(
+      "-stream_loop 1 -i ref.mp4 -c:v libx265 -preset ultrafast "
+      "-x265-params log-level=none:keyint=12:open-gop=0 closed.mp4");
+  request.decoders = 2;
+  EXPECT_THAT(expect_same({"closed.mp4"}, "closed.mp4"), testing::Each(Kind::hardware));
 }
 
 TEST_P(Hardware, WhatHasNoKernelGoesThroughTheHost) {

@@ -17,7 +17,9 @@ constexpr std::int64_t kMostBytes = 128 << 20;
 Cutter::Cutter(const Origin& origin, const std::optional<KeyPacket>& key, std::int64_t first_pts)
     : demuxer_(origin), numbering_(numbering_of(demuxer_.stream())), first_packet_(demuxer_.read()) {
   if (!first_packet_) return;
-  if (key && numbering_) numbering_->read(bytes_of(*first_packet_));
+  if (demuxer_.stream().codecpar->codec_id == AV_CODEC_ID_HEVC)
+    hevc_keys_.emplace(header_of(demuxer_.stream()));
+  if (key) look_into(*first_packet_);
   pending_ = key ? demuxer_.read_from(*key) : own(av_packet_clone(first_packet_.get()));
   if (!pending_) return;
   // Passes over the groups that lie wholly before the first frame.
@@ -32,11 +34,15 @@ Cutter::Cutter(const Origin& origin, const std::optional<KeyPacket>& key, std::i
     seam_ = {first->packet->pts, first_pts, first_pts};
 }
 
+NalFindings Cutter::look_into(const AVPacket& packet) {
+  if (numbering_) return numbering_->read(bytes_of(packet));
+  return hevc_keys_ ? hevc_keys_->read(bytes_of(packet)) : NalFindings{};
+}
+
 const CutPacket* Cutter::peek(std::size_t index) {
   while (index >= ahead_.size() && !ended_) {
     Owned<AVPacket> packet = pending_ ? std::move(pending_) : demuxer_.read();
-    const H264Numbering::Findings found =
-        packet && numbering_ ? numbering_->read(bytes_of(*packet)) : H264Numbering::Findings{};
+    const NalFindings found = packet ? look_into(*packet) : NalFindings{};
     broken_ = packet ? packet->pts == AV_NOPTS_VALUE || (found.lost_reference && packets_ > 0)
                      : !demuxer_.damage().empty();
     ended_ = broken_ || !packet;
@@ -93,7 +99,7 @@ Cutter::Progress Cutter::read_on(std::deque<CutPacket>& packets) {
 Seam Cutter::take_seam(std::deque<CutPacket>& packets) {
   constexpr std::size_t kFramesAfterRecoveryPoint = 8;
   const std::int64_t pts = ahead_.front().packet->pts;
-  const H264Numbering::Findings found = ahead_.front().found;
+  const NalFindings found = ahead_.front().found;
   const bool is_shown_first = std::none_of(ahead_.begin(), ahead_.begin() + kSeamPackets,
                                            [pts](const CutPacket& next) { return next.packet->pts < pts; });
   Seam seam{pts, pts, pts, found.idr && !found.has_changed && is_shown_first};

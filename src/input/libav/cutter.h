@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "input/libav/decoder.h"
+#include "input/libav/hevc_keys.h"
 
 namespace acuity::libav {
 
@@ -13,14 +14,14 @@ struct Seam {
   std::int64_t key_pts = 0;
   std::int64_t first_pts = 0;  // of those frames
   std::int64_t last_pts = 0;
-  // Unless it is H.264's IDR picture, shown first, in a stream that has not changed its setup: then the
+  // Unless it is an IDR picture, shown first, in a stream that has not changed its setup: then the
   // standard proves it.
   bool clean = false;
 };
 
 struct CutPacket {
   Owned<AVPacket> packet;
-  H264Numbering::Findings found;
+  NalFindings found;
   double mean_bytes = 0;  // of the packets up to this one
 };
 
@@ -44,6 +45,7 @@ class Cutter {
   Progress read_on(std::deque<CutPacket>& packets);
 
  private:
+  NalFindings look_into(const AVPacket& packet);
   // Null beyond the end, and from the first packet on that is damaged or has no time.
   const CutPacket* peek(std::size_t index);
   [[nodiscard]] bool is_seam(std::size_t index, int length);
@@ -51,6 +53,7 @@ class Cutter {
 
   Demuxer demuxer_;
   std::optional<H264Numbering> numbering_;
+  std::optional<HevcKeys> hevc_keys_;
   Owned<AVPacket> first_packet_;
   Owned<AVPacket> pending_;
   std::deque<CutPacket> ahead_;

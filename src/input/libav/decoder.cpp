@@ -52,10 +52,8 @@ bool has_marks(const AVFrame& frame) {
 }  // namespace
 
 std::optional<H264Numbering> numbering_of(const AVStream& stream) {
-  const AVCodecParameters& parameters = *stream.codecpar;
-  if (parameters.codec_id != AV_CODEC_ID_H264) return std::nullopt;
-  return H264Numbering({reinterpret_cast<const char*>(parameters.extradata),
-                        static_cast<std::size_t>(parameters.extradata_size)});
+  if (stream.codecpar->codec_id != AV_CODEC_ID_H264) return std::nullopt;
+  return H264Numbering(header_of(stream));
 }
 
 Decoder::Decoder(const Origin& origin) : demuxer_(origin), packets_(*demuxer_) {
@@ -119,9 +117,10 @@ void Decoder::read_build(const AVPacket& first) {
   avcodec_flush_buffers(codec_.get());
 }
 
-void Decoder::restart(std::int64_t key_pts) {
+void Decoder::restart(std::int64_t key_pts, bool is_idr) {
   avcodec_flush_buffers(codec_.get());
   start_pts_ = key_pts;
+  starts_at_idr_ = is_idr;
   first_key_pts_.reset();
   draining_ = false;
   has_output_ = false;
@@ -228,7 +227,8 @@ Messages& Decoder::listener_for(const AVPacket& packet, bool idr) {
     first_key_pts_ = packet.pts;
     const bool may_be_open = timed || (numbering_ && !idr);
     leading_packets_ = may_be_open ? kMostLeadingPackets : 0;
-    return idr ? messages_ : first_key_messages_;  // that needs no earlier picture, so nothing is forgiven
+    // An IDR picture needs no earlier one, so nothing is forgiven.
+    return idr || starts_at_idr_ ? messages_ : first_key_messages_;
   }
   // The pictures of an open GOP that are shown before its key frame refer to the GOP before.
   const bool key_timed = *first_key_pts_ != AV_NOPTS_VALUE;
@@ -243,8 +243,7 @@ void Decoder::send_packet() {
   draining_ = !packet;
   if (packet) {
     if (packets_read_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0) started_badly_ = true;
-    const H264Numbering::Findings found =
-        numbering_ ? numbering_->read(bytes_of(*packet)) : H264Numbering::Findings{};
+    const NalFindings found = numbering_ ? numbering_->read(bytes_of(*packet)) : NalFindings{};
     Messages& common = listener_for(*packet, found.idr);
     Messages& listener = &common == &lead_in_messages_ ? common : trail_.add(*packet, common);
     if (found.lost_reference) listener.add_lost_reference();

@@ -23,7 +23,7 @@ class Decoder {
   // otherwise.
   void read_build(const AVPacket& first);
   // The next packet is the key frame of this time. All that came before is forgotten.
-  void restart(std::int64_t key_pts);
+  void restart(std::int64_t key_pts, bool is_idr);
   // Whether the pictures so far have film grain, which only software adds, and in a way that depends on where
   // it started.
   [[nodiscard]] bool has_film_grain() const {
@@ -74,6 +74,7 @@ class Decoder {
   std::int64_t last_given_pts_ = AV_NOPTS_VALUE;
   std::int64_t packets_read_ = 0;
   std::int64_t packet_bytes_ = 0;
+  bool starts_at_idr_ = false;
   bool draining_ = false;
   bool has_output_ = false;
   bool started_badly_ = false;
@@ -83,6 +84,10 @@ class Decoder {
 
 // None unless the stream is H.264.
 [[nodiscard]] std::optional<H264Numbering> numbering_of(const AVStream& stream);
+[[nodiscard]] inline std::string_view header_of(const AVStream& stream) {
+  return {reinterpret_cast<const char*>(stream.codecpar->extradata),
+          static_cast<std::size_t>(stream.codecpar->extradata_size)};
+}
 [[nodiscard]] inline std::string_view bytes_of(const AVPacket& packet) {
   return {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)};
 }

@@ -7,8 +7,6 @@
 namespace acuity::libav {
 namespace {
 
-constexpr std::string_view kStartCode("\0\0\1", 3);
-
 // The bits of a NAL unit's payload, without the bytes that keep start codes out of it. Past its end they
 // are ones.
 class PayloadBits {
@@ -60,16 +58,6 @@ void skip_scaling_list(PayloadBits& bits, int length) {
 }
 
 // Removes it from `bytes`, with the length that precedes it.
-std::string_view take_sized_unit(std::string_view& bytes, std::size_t length_bytes) {
-  std::size_t length = 0;
-  for (const char byte : bytes.substr(0, length_bytes))
-    length = length << 8 | static_cast<std::uint8_t>(byte);
-  bytes.remove_prefix(std::min(length_bytes, bytes.size()));
-  const std::string_view unit = bytes.substr(0, length);
-  bytes.remove_prefix(unit.size());
-  return unit;
-}
-
 }  // namespace
 
 H264Numbering::H264Numbering(std::string_view header) {
@@ -81,7 +69,7 @@ H264Numbering::H264Numbering(std::string_view header) {
   // An avcC record: five bytes, then the sequence and the picture parameter sets, each kind after its count.
   length_bytes_ = (header[4] & 3) + 1;
   header.remove_prefix(5);
-  Findings ignored;
+  NalFindings ignored;
   for (const int mask : {0x1f, 0xff}) {
     if (header.empty()) break;
     int count = header[0] & mask;
@@ -90,37 +78,22 @@ H264Numbering::H264Numbering(std::string_view header) {
   in_header_ = false;
 }
 
-H264Numbering::Findings H264Numbering::read(std::string_view packet) {
-  Findings findings;
-  while (length_bytes_ > 0 && !packet.empty()) read_unit(take_sized_unit(packet, length_bytes_), findings);
-  // The last byte of a start code is rare, and so the quickest to look for.
-  for (std::size_t at = 2; (at = packet.find('\1', at)) != std::string_view::npos; ++at) {
-    if (packet.substr(at - 2).starts_with(kStartCode)) read_unit(packet.substr(at + 1), findings);
-  }
-  findings.has_changed = has_changed_;
+NalFindings H264Numbering::read(std::string_view packet) {
+  NalFindings findings;
+  for (const std::string_view unit : nal_units_of(packet, length_bytes_)) read_unit(unit, findings);
+  findings.has_changed = setup_.has_changed();
   return findings;
 }
 
-// Behind a start code, `unit` reaches to the end of its packet.
-void H264Numbering::note_setup(std::string_view unit, bool is_user_data) {
-  if (length_bytes_ == 0) unit = unit.substr(0, unit.find(kStartCode));
-  unit = unit.substr(0, unit.find_last_not_of('\0') + 1);
-  if (std::ranges::count(setup_, unit) > 0) return;
-  if (is_user_data ? !std::exchange(has_user_data_, true) : in_header_) {
-    setup_.emplace_back(unit);
-  } else {
-    has_changed_ = true;
-  }
-}
-
-void H264Numbering::read_unit(std::string_view unit, Findings& findings) {
+void H264Numbering::read_unit(std::string_view unit, NalFindings& findings) {
   enum : unsigned { slice = 1, idr_slice = 5, sei = 6, sequence_set = 7, picture_set = 8 };
   if (unit.empty()) return;
   const unsigned type = unit[0] & 0x1f;
   const bool reference = (unit[0] & 0x60) != 0;
   PayloadBits bits(unit.substr(1));
   const bool is_user_data = type == sei && unit.substr(1).starts_with('\5');  // such as x264's build number
-  if (is_user_data || type == sequence_set || type == picture_set) note_setup(unit, is_user_data);
+  if (is_user_data && setup_.note(unit, !has_user_data_)) has_user_data_ = true;
+  if (type == sequence_set || type == picture_set) setup_.note(unit, in_header_);
   if (type == sequence_set) {
     read_sequence(unit.substr(1));
   } else if (type == picture_set) {

@@ -6,9 +6,8 @@
 
 #include <array>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "input/libav/nal_units.h"
 
 namespace acuity::libav {
 
@@ -17,14 +16,8 @@ class H264Numbering {
   // `header` is the stream's extradata. It tells how NAL units are framed, and may hold parameter sets.
   explicit H264Numbering(std::string_view header);
 
-  struct Findings {
-    bool idr = false;
-    bool lost_reference = false;
-    // So far it has had a parameter set that its header lacks, or a second kind of an encoder's own data.
-    bool has_changed = false;
-  };
   // For each packet, in the order of decoding. What cannot be parsed is left to the decoder.
-  Findings read(std::string_view packet);
+  NalFindings read(std::string_view packet);
 
  private:
   struct Sequence {
@@ -32,17 +25,15 @@ class H264Numbering {
     bool separate_planes = false;
   };
 
-  void read_unit(std::string_view unit, Findings& findings);
+  void read_unit(std::string_view unit, NalFindings& findings);
   void read_sequence(std::string_view payload);
-  void note_setup(std::string_view unit, bool is_user_data);
 
   std::size_t length_bytes_ = 0;  // before each NAL unit; 0 for start codes
   std::array<Sequence, 32> sequences_{};
   std::array<unsigned, 256> sequence_of_picture_set_{};
-  std::vector<std::string> setup_;  // the units of the header, and the first user data
+  NalSetup setup_;  // the units of the header, and the first user data
   bool in_header_ = true;
   bool has_user_data_ = false;
-  bool has_changed_ = false;
   std::optional<unsigned> due_;  // the next frame_num, if the last picture was no reference
 };
 

@@ -76,7 +76,7 @@ class SplitDecoder::Lane final : private Packets {
     packets_.clear();
     refill();
     lock.unlock();
-    if (!at_once) decoder_->restart(open_.back().start.key_pts);
+    if (!at_once) decoder_->restart(open_.back().start.key_pts, open_.back().start.clean);
     return true;
   }
 
