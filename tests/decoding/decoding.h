@@ -73,6 +73,34 @@ class Decoding : public Footage {
     return reading.pictures;
   }
 
+  // Files whose chroma quantiser changes at frame 84, which only that frame's parameter sets tell. A decoder
+  // that misses them gives other pictures, and no error.
+  std::vector<std::string> make_joined_streams() const {
+    const std::string x264 = fmt::format("{} -chromaoffset ", kPlainH264);
+    const std::string x265 =
+        " -c:v libx265 -preset ultrafast -x265-params "
+        "log-level=none:keyint=12:scenecut=0:open-gop=0:pools=none:bframes=0:cbqpoffs=";
+    ffmpeg(fmt::format(
+        "-f lavfi -i testsrc2=s=96x64:r=30:d=7 "
+        "{0}0 -frames:v 84 a.h264 {0}6 -frames:v 12 b.h264 {0}6 -bsf:v filter_units=remove_types=6-8 c.h264 "
+        "{1}0 -frames:v 84 a.hevc {1}6 -frames:v 12 b.hevc {1}6 -bsf:v filter_units=remove_types=32-34 "
+        "c.hevc "
+        "{0}0 -frames:v 84 a.flv {0}6 -output_ts_offset 2.8 b.flv",
+        x264, x265));
+    // In FLV, as in an MP4 file with two sample descriptions, the container tells them.
+    constexpr std::size_t kFlvHeaderBytes = 13;
+    folder.write("joined.flv", folder.read("a.flv") + folder.read("b.flv").substr(kFlvHeaderBytes));
+    std::vector<std::string> names{"joined.flv"};
+    for (const std::string codec : {"h264", "hevc"}) {
+      folder.write("all." + codec,
+                   folder.read("a." + codec) + folder.read("b." + codec) + folder.read("c." + codec));
+      ffmpeg(fmt::format("-r 30 -i all.{0} -c copy {0}.mp4", codec));
+      ffmpeg(fmt::format("-i {0}.mp4 -c copy {0}.mkv", codec));
+      names.insert(names.end(), {codec + ".mp4", codec + ".mkv"});
+    }
+    return names;
+  }
+
   template <class Item>
   static std::vector<Item> part(const std::vector<Item>& items, std::size_t first,
                                 std::size_t end = SIZE_MAX) {

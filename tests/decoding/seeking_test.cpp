@@ -17,6 +17,27 @@ TEST_F(Seeking, StreamsOfAnOldX264DecodeAsFromTheStart) {
   }
 }
 
+TEST_F(Seeking, ParameterSetsHoldThoughTheyAreNotRepeated) {
+  for (const std::string& name : make_joined_streams()) {
+    const std::vector<std::size_t> whole = pictures(name);
+    for (const int skipped : {40, 110, 150, 290})
+      EXPECT_EQ(read(name, skipped).pictures, part(whole, skipped)) << name << " from " << skipped;
+  }
+}
+
+TEST_F(Seeking, TheMatricesOfMpeg2HoldThoughTheyAreNotRepeated) {
+  std::string matrix = " -intra_matrix 8";
+  for (int i = 1; i < 64; ++i) matrix += ",24";
+  ffmpeg(fmt::format("-i ref -g 6 -frames:v 12 a.m2v -g 6 -frames:v 6 {0} b.m2v -g 6 {0} c.m2v", matrix));
+  // Cuts out each sequence header, up to its group's.
+  std::string rest = folder.read("c.m2v");
+  for (std::size_t at = 0; (at = rest.find("\0\0\1\xb3", at, 4)) != std::string::npos;)
+    rest.erase(at, rest.find("\0\0\1\xb8", at, 4) - at);
+  folder.write("all.m2v", folder.read("a.m2v") + folder.read("b.m2v") + rest);
+  ffmpeg("-fflags +genpts -i all.m2v -c copy all.mkv");
+  EXPECT_EQ(read("all.mkv", 60).pictures, part(pictures("all.mkv"), 60));
+}
+
 TEST_F(Seeking, TimesCountFromTheFirstFrameAndKeepTheirGapsAfterASkip) {
   ffmpeg(
       fmt::format("-i ref -vf \"select='not(between(n,20,24))'\" -fps_mode passthrough {} a.mp4", kOpenH264));

@@ -63,36 +63,22 @@ TEST_F(Splitting, OneDecoderDoesWhatCannotBeCut) {
   expect_same("resized.ts");
 }
 
-// Only its first key frame tells the new quantiser, so a decoder that starts later gives other pictures.
-TEST_F(Splitting, ASeamFailsWhereAParameterSetIsNotRepeated) {
-  const std::string x264 = " -c:v libx264 -threads 1 -preset superfast -g 12 -bf 0 -sc_threshold 0 ";
-  ffmpeg(
-      fmt::format("{0} {1} -qp 20 -frames:v 24 a.h264 {1} -qp 30 -frames:v 12 b.h264 "
-                  "{1} -qp 30 -bsf:v 'filter_units=remove_types=6-8' c.h264",
-                  kLong, x264));
-  folder.write("all.h264", folder.read("a.h264") + folder.read("b.h264") + folder.read("c.h264"));
-  ffmpeg("-r 30 -i all.h264 -c copy all.mp4");
-  EXPECT_EQ(expect_same("all.mp4"), 0);
+TEST_F(Splitting, EachDecoderIsGivenTheParameterSetsThatAreNotRepeated) {
+  for (const std::string& name : make_joined_streams()) {
+    EXPECT_EQ(expect_same(name), 3) << name;
+    EXPECT_EQ(expect_same(name, 1, 130), 3) << name;
+  }
 }
 
 TEST_F(Splitting, AnIdrPictureOfHevcIsTrustedOnlyWhereItStartsAfresh) {
   const std::string x265 =
       " -c:v libx265 -preset ultrafast -x265-params "
       "log-level=none:keyint=12:scenecut=0:open-gop=0:pools=none";
-  ffmpeg(
-      fmt::format("{0} {1} closed.mp4 {1} closed.ts {1}:bframes=0 -frames:v 24 a.hevc "
-                  "{1}:bframes=0:cbqpoffs=6 -frames:v 12 b.hevc "
-                  "{1}:bframes=0:cbqpoffs=6 -bsf:v filter_units=remove_types=32-34 c.hevc",
-                  kLong, x265));
+  ffmpeg(fmt::format("{0} {1} closed.mp4 {1} closed.ts", kLong, x265));
   for (const int threads : {1, 6}) EXPECT_EQ(expect_same("closed.mp4", threads), 3);
   EXPECT_EQ(expect_same("closed.ts"), 3);
   spoil("closed.mp4", 72, "spoilt.mp4");
   expect_same("spoilt.mp4");
-
-  // Its parameter sets change, and are not repeated.
-  folder.write("all.hevc", folder.read("a.hevc") + folder.read("b.hevc") + folder.read("c.hevc"));
-  ffmpeg("-r 30 -i all.hevc -c copy changed.mp4");
-  EXPECT_EQ(expect_same("changed.mp4"), 0);
 
   // With no_output_of_prior_pics_flag, a decoder drops the pictures that it has held back.
   std::string bytes = folder.read("closed.mp4");

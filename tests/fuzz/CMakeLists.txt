@@ -37,7 +37,7 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # The libav module exports none of these.
-foreach(name h264_numbering hevc_keys nal_units)
+foreach(name h264_numbering nal_units stream_setup)
   target_sources(nal_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/libav/${name}.cpp)
 endforeach()
 target_sources(icc_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src/input/libav/icc_profile.cpp)

@@ -15,11 +15,12 @@ constexpr std::int64_t kMostBytes = 128 << 20;
 }  // namespace
 
 Cutter::Cutter(const Origin& origin, const std::optional<KeyPacket>& key, std::int64_t first_pts)
-    : demuxer_(origin), numbering_(numbering_of(demuxer_.stream())), first_packet_(demuxer_.read()) {
+    : demuxer_(origin),
+      numbering_(numbering_of(demuxer_.stream())),
+      setup_(setup_of(demuxer_.stream())),
+      first_packet_(demuxer_.read()) {
   if (!first_packet_) return;
-  if (demuxer_.stream().codecpar->codec_id == AV_CODEC_ID_HEVC)
-    hevc_keys_.emplace(header_of(demuxer_.stream()));
-  if (key) look_into(*first_packet_);
+  if (key) prepare(own(av_packet_clone(first_packet_.get())));
   pending_ = key ? demuxer_.read_from(*key) : own(av_packet_clone(first_packet_.get()));
   if (!pending_) return;
   // Passes over the groups that lie wholly before the first frame.
@@ -34,23 +35,30 @@ Cutter::Cutter(const Origin& origin, const std::optional<KeyPacket>& key, std::i
     seam_ = {first->packet->pts, first_pts, first_pts};
 }
 
-NalFindings Cutter::look_into(const AVPacket& packet) {
-  if (numbering_) return numbering_->read(bytes_of(packet));
-  return hevc_keys_ ? hevc_keys_->read(bytes_of(packet)) : NalFindings{};
+// Any key frame may be the first that a decoder sees.
+CutPacket Cutter::prepare(Owned<AVPacket> packet) {
+  if (!setup_) return {std::move(packet)};
+  const std::string earlier = (packet->flags & AV_PKT_FLAG_KEY) != 0 ? setup_->replay() : "";
+  const std::vector<std::string_view> units = setup_->units_of(bytes_of(*packet));
+  setup_->read(units);
+  const NalFindings found =
+      numbering_ ? numbering_->read(bytes_of(*packet)) : NalFindings{std::ranges::any_of(units, is_hevc_idr)};
+  prepend(*packet, earlier);
+  return {std::move(packet), found, setup_->has_changed()};
 }
 
 const CutPacket* Cutter::peek(std::size_t index) {
   while (index >= ahead_.size() && !ended_) {
     Owned<AVPacket> packet = pending_ ? std::move(pending_) : demuxer_.read();
-    const NalFindings found = packet ? look_into(*packet) : NalFindings{};
-    broken_ = packet ? packet->pts == AV_NOPTS_VALUE || (found.lost_reference && packets_ > 0)
-                     : !demuxer_.damage().empty();
-    ended_ = broken_ || !packet;
+    bytes_ += packet ? packet->size : 0;
+    CutPacket next = packet ? prepare(std::move(packet)) : CutPacket{};
+    broken_ = next.packet ? next.packet->pts == AV_NOPTS_VALUE || (next.found.lost_reference && packets_ > 0)
+                          : !demuxer_.damage().empty();
+    ended_ = broken_ || !next.packet;
     if (ended_) break;
-    bytes_ += packet->size;
-    ahead_bytes_ += packet->size;
-    ahead_.push_back(
-        {std::move(packet), found, static_cast<double>(bytes_) / static_cast<double>(++packets_)});
+    ahead_bytes_ += next.packet->size;
+    next.mean_bytes = static_cast<double>(bytes_) / static_cast<double>(++packets_);
+    ahead_.push_back(std::move(next));
   }
   return index < ahead_.size() ? &ahead_[index] : nullptr;
 }
@@ -99,12 +107,12 @@ Cutter::Progress Cutter::read_on(std::deque<CutPacket>& packets) {
 Seam Cutter::take_seam(std::deque<CutPacket>& packets) {
   constexpr std::size_t kFramesAfterRecoveryPoint = 8;
   const std::int64_t pts = ahead_.front().packet->pts;
-  const NalFindings found = ahead_.front().found;
+  const bool idr = ahead_.front().found.idr;
   const bool is_shown_first = std::none_of(ahead_.begin(), ahead_.begin() + kSeamPackets,
                                            [pts](const CutPacket& next) { return next.packet->pts < pts; });
-  Seam seam{pts, pts, pts, found.idr && !found.has_changed && is_shown_first};
+  Seam seam{pts, pts, pts, idr && !ahead_.front().has_changed_setup && is_shown_first};
   if (seam.clean) return seam;
-  if (numbering_ && !found.idr) {
+  if (numbering_ && !idr) {
     std::vector<std::int64_t> times;
     for (std::size_t i = 0; i < kSeamPackets; ++i) {
       if (ahead_[i].packet->pts >= pts) times.push_back(ahead_[i].packet->pts);
@@ -115,7 +123,8 @@ Seam Cutter::take_seam(std::deque<CutPacket>& packets) {
   std::size_t count = kSeamPackets;
   while (ahead_[count - 1].packet->pts > seam.last_pts) --count;
   for (std::size_t i = 0; i < count; ++i)
-    packets.push_back({own(av_packet_clone(ahead_[i].packet.get())), ahead_[i].found, ahead_[i].mean_bytes});
+    packets.push_back({own(av_packet_clone(ahead_[i].packet.get())), ahead_[i].found,
+                       ahead_[i].has_changed_setup, ahead_[i].mean_bytes});
   return seam;
 }
 

@@ -4,7 +4,6 @@
 #include <deque>
 
 #include "input/libav/decoder.h"
-#include "input/libav/hevc_keys.h"
 
 namespace acuity::libav {
 
@@ -22,7 +21,8 @@ struct Seam {
 struct CutPacket {
   Owned<AVPacket> packet;
   NalFindings found;
-  double mean_bytes = 0;  // of the packets up to this one
+  bool has_changed_setup = false;  // the stream, so far
+  double mean_bytes = 0;           // of the packets up to this one
 };
 
 // It reads the input once, in order, so no seek has to be trusted.
@@ -45,7 +45,7 @@ class Cutter {
   Progress read_on(std::deque<CutPacket>& packets);
 
  private:
-  NalFindings look_into(const AVPacket& packet);
+  CutPacket prepare(Owned<AVPacket> packet);
   // Null beyond the end, and from the first packet on that is damaged or has no time.
   const CutPacket* peek(std::size_t index);
   [[nodiscard]] bool is_seam(std::size_t index, int length);
@@ -53,7 +53,7 @@ class Cutter {
 
   Demuxer demuxer_;
   std::optional<H264Numbering> numbering_;
-  std::optional<HevcKeys> hevc_keys_;
+  std::optional<StreamSetup> setup_;
   Owned<AVPacket> first_packet_;
   Owned<AVPacket> pending_;
   std::deque<CutPacket> ahead_;

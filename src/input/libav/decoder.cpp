@@ -51,11 +51,6 @@ bool has_marks(const AVFrame& frame) {
 
 }  // namespace
 
-std::optional<H264Numbering> numbering_of(const AVStream& stream) {
-  if (stream.codecpar->codec_id != AV_CODEC_ID_H264) return std::nullopt;
-  return H264Numbering(header_of(stream));
-}
-
 Decoder::Decoder(const Origin& origin) : demuxer_(origin), packets_(*demuxer_) {
   open(*demuxer_, origin.options.decoder_threads, nullptr);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input/libav/demuxer.h"
-#include "input/libav/h264_numbering.h"
+#include "input/libav/nal_packets.h"
 #include "input/libav/packet_trail.h"
 
 namespace acuity::libav {
@@ -81,16 +81,6 @@ class Decoder {
   bool cropped_ = false;
   std::string damage_;
 };
-
-// None unless the stream is H.264.
-[[nodiscard]] std::optional<H264Numbering> numbering_of(const AVStream& stream);
-[[nodiscard]] inline std::string_view header_of(const AVStream& stream) {
-  return {reinterpret_cast<const char*>(stream.codecpar->extradata),
-          static_cast<std::size_t>(stream.codecpar->extradata_size)};
-}
-[[nodiscard]] inline std::string_view bytes_of(const AVPacket& packet) {
-  return {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)};
-}
 
 // From the container and the first picture. Throws ErrorKind::input for pictures that are too large.
 [[nodiscard]] SourceInfo describe_input(Decoder& decoder, const AVFrame& first, const WarningSink& warn);

@@ -9,6 +9,7 @@
 #include "acuity/error.h"
 #include "input/address.h"
 #include "input/libav/boxes.h"
+#include "input/libav/nal_packets.h"
 
 namespace acuity::libav {
 namespace {
@@ -129,7 +130,9 @@ Owned<AVPacket> Demuxer::read() {
     // After a failed read the stream ends by itself, and what is buffered is sound.
     if (read_failure_.empty()) damage_ = messages_.damage();
     if (damage_.empty()) damage_ = damage_in(*packet);
-    if (damage_.empty()) return packet;
+    if (!damage_.empty()) break;
+    inline_new_header(stream(), *packet);
+    return packet;
   }
   return nullptr;
 }
@@ -197,7 +200,9 @@ bool Demuxer::seek(std::int64_t timestamp) {
 Owned<AVPacket> Demuxer::read_from(const KeyPacket& key) {
   if (!seek(key.dts != AV_NOPTS_VALUE ? std::min(key.dts, key.pts) : key.pts)) return nullptr;
   for (Owned<AVPacket> packet; (packet = read()) && packet->pos <= key.position;) {
-    if (packet->pts == key.pts && packet->pos == key.position) return packet;
+    if (packet->pts != key.pts || packet->pos != key.position) continue;
+    prepend(*packet, key.setup);
+    return packet;
   }
   return nullptr;
 }

@@ -13,6 +13,7 @@ struct KeyPacket {
   std::int64_t pts = 0;
   std::int64_t dts = 0;
   std::int64_t position = 0;  // in the file
+  std::string setup;          // what a decoder that starts there lacks; see StreamSetup
 };
 
 // What a decoder reads.
@@ -46,7 +47,7 @@ class Demuxer final : public Packets {
   [[nodiscard]] std::string damage() const override { return damage_; }
   // To a key frame at or before this time, if the container is precise. False if it cannot seek.
   bool seek(std::int64_t timestamp);
-  // Seeks, and gives that very packet or null.
+  // Seeks, and gives that very packet, after its setup, or null.
   [[nodiscard]] Owned<AVPacket> read_from(const KeyPacket& key);
 
   // From any thread: makes a read that waits fail.

@@ -1,52 +1,11 @@
 #include "input/libav/h264_numbering.h"
 
 #include <algorithm>
-#include <cstdint>
-#include <utility>
+
+#include "input/libav/payload_bits.h"
 
 namespace acuity::libav {
 namespace {
-
-// The bits of a NAL unit's payload, without the bytes that keep start codes out of it. Past its end they
-// are ones.
-class PayloadBits {
- public:
-  explicit PayloadBits(std::string_view bytes) : bytes_(bytes) {}
-
-  // Up to 32.
-  unsigned take(int count) {
-    unsigned number = 0;
-    while (count-- > 0) {
-      if (left_ == 0) load_byte();
-      number = number << 1 | (byte_ >> --left_ & 1);
-    }
-    return number;
-  }
-
-  // The standard's ue(v).
-  unsigned golomb() {
-    int zeros = 0;
-    while (zeros < 31 && take(1) == 0) ++zeros;
-    return (1U << zeros) - 1 + take(zeros);
-  }
-
- private:
-  void load_byte() {
-    if (zero_bytes_ >= 2 && bytes_.starts_with('\3')) {
-      bytes_.remove_prefix(1);
-      zero_bytes_ = 0;
-    }
-    byte_ = bytes_.empty() ? 0xff : static_cast<std::uint8_t>(bytes_[0]);
-    bytes_.remove_prefix(bytes_.empty() ? 0 : 1);
-    zero_bytes_ = byte_ == 0 ? zero_bytes_ + 1 : 0;
-    left_ = 8;
-  }
-
-  std::string_view bytes_;
-  unsigned byte_ = 0;
-  int left_ = 0;
-  int zero_bytes_ = 0;
-};
 
 // A list is differences modulo 256, and ends early where they add up to 0.
 void skip_scaling_list(PayloadBits& bits, int length) {
@@ -57,43 +16,27 @@ void skip_scaling_list(PayloadBits& bits, int length) {
   }
 }
 
-// Removes it from `bytes`, with the length that precedes it.
 }  // namespace
 
 H264Numbering::H264Numbering(std::string_view header) {
-  if (header.size() < 6 || header[0] != 1) {
-    read(header);
-    in_header_ = false;
-    return;
-  }
-  // An avcC record: five bytes, then the sequence and the picture parameter sets, each kind after its count.
-  length_bytes_ = (header[4] & 3) + 1;
-  header.remove_prefix(5);
+  const NalHeader parsed = parse_header(NalCodec::h264, header);
+  length_bytes_ = parsed.length_bytes;
   NalFindings ignored;
-  for (const int mask : {0x1f, 0xff}) {
-    if (header.empty()) break;
-    int count = header[0] & mask;
-    for (header.remove_prefix(1); count > 0; --count) read_unit(take_sized_unit(header, 2), ignored);
-  }
-  in_header_ = false;
+  for (const std::string_view unit : parsed.units) read_unit(unit, ignored);
 }
 
 NalFindings H264Numbering::read(std::string_view packet) {
   NalFindings findings;
   for (const std::string_view unit : nal_units_of(packet, length_bytes_)) read_unit(unit, findings);
-  findings.has_changed = setup_.has_changed();
   return findings;
 }
 
 void H264Numbering::read_unit(std::string_view unit, NalFindings& findings) {
-  enum : unsigned { slice = 1, idr_slice = 5, sei = 6, sequence_set = 7, picture_set = 8 };
+  enum : unsigned { slice = 1, idr_slice = 5, sequence_set = 7, picture_set = 8 };
   if (unit.empty()) return;
   const unsigned type = unit[0] & 0x1f;
   const bool reference = (unit[0] & 0x60) != 0;
   PayloadBits bits(unit.substr(1));
-  const bool is_user_data = type == sei && unit.substr(1).starts_with('\5');  // such as x264's build number
-  if (is_user_data && setup_.note(unit, !has_user_data_)) has_user_data_ = true;
-  if (type == sequence_set || type == picture_set) setup_.note(unit, in_header_);
   if (type == sequence_set) {
     read_sequence(unit.substr(1));
   } else if (type == picture_set) {

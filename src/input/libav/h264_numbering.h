@@ -31,9 +31,6 @@ class H264Numbering {
   std::size_t length_bytes_ = 0;  // before each NAL unit; 0 for start codes
   std::array<Sequence, 32> sequences_{};
   std::array<unsigned, 256> sequence_of_picture_set_{};
-  NalSetup setup_;  // the units of the header, and the first user data
-  bool in_header_ = true;
-  bool has_user_data_ = false;
   std::optional<unsigned> due_;  // the next frame_num, if the last picture was no reference
 };
 

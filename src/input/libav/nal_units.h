@@ -1,4 +1,4 @@
-// What H.264 and HEVC share: how NAL units are framed, and whether a stream keeps the setup of its header.
+// How H.264 and HEVC frame their NAL units.
 #pragma once
 
 #include <string>
@@ -7,29 +7,25 @@
 
 namespace acuity::libav {
 
+enum class NalCodec { h264, hevc };
+
 // Of one packet.
 struct NalFindings {
   bool idr = false;
   bool lost_reference = false;
-  // So far the stream has had a parameter set that its header lacks, or a second kind of an encoder's own
-  // data.
-  bool has_changed = false;
 };
 
-// Takes a unit, and the big-endian length before it, from the front of `bytes`.
-[[nodiscard]] std::string_view take_sized_unit(std::string_view& bytes, std::size_t length_bytes);
-// With no `length_bytes` they follow start codes, and each view runs on to the packet's end.
+// A stream's extradata.
+struct NalHeader {
+  std::size_t length_bytes = 0;  // before each unit of a packet; 0 for start codes
+  std::vector<std::string_view> units;
+};
+
+[[nodiscard]] NalHeader parse_header(NalCodec codec, std::string_view header);
 [[nodiscard]] std::vector<std::string_view> nal_units_of(std::string_view packet, std::size_t length_bytes);
-
-class NalSetup {
- public:
-  // A new unit is a change, unless it `may_be_new`. Returns whether it was new.
-  bool note(std::string_view unit, bool may_be_new);
-  [[nodiscard]] bool has_changed() const { return has_changed_; }
-
- private:
-  std::vector<std::string> units_;
-  bool has_changed_ = false;
-};
+// After its length or a start code.
+[[nodiscard]] std::string framed(std::string_view unit, std::size_t length_bytes);
+// Whether it begins an IDR picture of HEVC that discards no earlier ones.
+[[nodiscard]] bool is_hevc_idr(std::string_view unit);
 
 }  // namespace acuity::libav

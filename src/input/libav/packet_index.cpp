@@ -27,15 +27,44 @@ bool has_one_frame_per_packet(const AVStream& stream) {
          (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_MPEG2VIDEO);
 }
 
+// In MPEG-2, only a sequence header resets the quantiser's matrices.
+bool can_start_at(const AVPacket& packet, const AVStream& stream) {
+  constexpr std::string_view kSequenceHeader("\0\0\1\xb3", 4);
+  return (packet.flags & AV_PKT_FLAG_KEY) != 0 &&
+         (stream.codecpar->codec_id != AV_CODEC_ID_MPEG2VIDEO ||
+          bytes_of(packet).find(kSequenceHeader) != std::string_view::npos);
+}
+
 // The packets from some key frame on.
 struct Stretch {
   std::int64_t frames_before = 0;
   std::vector<std::int64_t> times;  // sorted
   std::vector<KeyPacket> keys;
+
+  // A scan ends so soon after its frame that no earlier key frame is chosen, so those give up their setup.
+  void add_key(KeyPacket key) {
+    constexpr std::size_t kCandidates = 3 * kMostReordering;
+    keys.push_back(std::move(key));
+    if (keys.size() > kCandidates) std::string().swap(keys[keys.size() - 1 - kCandidates].setup);
+  }
 };
 
-// MP4 and MOV list every packet, so most of the way need not be read. Returns the frames passed over.
-std::optional<std::int64_t> jump_towards(Demuxer& demuxer, std::int64_t frame) {
+// Streams are joined at key frames, and parameter sets come before a packet's slices.
+void read_setup_of_keys(Demuxer& demuxer, std::int64_t after, std::int64_t last, StreamSetup& setup) {
+  constexpr int kHeadBytes = 1 << 14;
+  for (int i = 0; i < avformat_index_get_entries_count(&demuxer.stream()); ++i) {
+    const AVIndexEntry& entry = *avformat_index_get_entry(&demuxer.stream(), i);
+    if ((entry.flags & AVINDEX_KEYFRAME) == 0 || entry.pos <= after || entry.pos > last) continue;
+    const std::string head =
+        bytes_at(*demuxer.origin().file, entry.pos, std::min<int>(entry.size, kHeadBytes));
+    setup.read(setup.units_of(head));
+  }
+}
+
+// MP4 and MOV list every packet, so most of the way from the packet at `start` need not be read. Returns the
+// frames passed over.
+std::optional<std::int64_t> jump_towards(Demuxer& demuxer, std::int64_t start, std::int64_t frame,
+                                         std::optional<StreamSetup>& setup) {
   AVStream* const stream = &demuxer.stream();
   std::array<std::pair<const AVIndexEntry*, std::int64_t>, 3> last_keys{};
   std::int64_t shown = 0;
@@ -46,10 +75,12 @@ std::optional<std::int64_t> jump_towards(Demuxer& demuxer, std::int64_t frame) {
     ++shown;
   }
   const auto [entry, before] = last_keys[0];
-  if (entry == nullptr || before == 0) return 0;
+  if (entry == nullptr || entry->pos <= start) return 0;
   const std::int64_t position = entry->pos;  // seeking may move the entries
+  if (setup) read_setup_of_keys(demuxer, start, position, *setup);
   if (!demuxer.seek(entry->timestamp)) return std::nullopt;
   while (const Owned<AVPacket> packet = demuxer.read()) {
+    if (setup) setup->read(setup->units_of(bytes_of(*packet)));
     if (packet->pos == position) return before + 1;
     if (packet->pos > position) break;
   }
@@ -72,11 +103,15 @@ std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::i
   if (!has_one_frame_per_packet(demuxer.stream())) return std::nullopt;
 
   Stretch stretch;
+  std::optional<StreamSetup> setup = setup_of(demuxer.stream());
   bool may_jump = std::string_view(origin.format->name).starts_with("mov,");
   while (stretch.frames_before + std::ssize(stretch.times) - kMostReordering <= frame) {
     const Owned<AVPacket> packet = demuxer.read();
     if (!packet) break;
     if (packet->pts == AV_NOPTS_VALUE) return std::nullopt;
+    const bool is_key = can_start_at(*packet, demuxer.stream());
+    std::string earlier = setup && is_key ? setup->replay() : "";
+    if (setup) setup->read(setup->units_of(bytes_of(*packet)));
     if ((packet->flags & AV_PKT_FLAG_DISCARD) != 0) continue;
     if (packet->pts < first_pts) {
       // At the start, such a packet cannot be decoded. Later, the clock has been set back.
@@ -84,12 +119,11 @@ std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::i
       may_jump = false;
       continue;
     }
-    if ((packet->flags & AV_PKT_FLAG_KEY) != 0)
-      stretch.keys.push_back({packet->pts, packet->dts, packet->pos});
+    if (is_key) stretch.add_key({packet->pts, packet->dts, packet->pos, std::move(earlier)});
     stretch.times.push_back(packet->pts);
     if (may_jump && std::ssize(stretch.times) == kMostReordering) {
       may_jump = false;
-      const std::optional<std::int64_t> passed = jump_towards(demuxer, frame);
+      const std::optional<std::int64_t> passed = jump_towards(demuxer, packet->pos, frame, setup);
       if (!passed) return std::nullopt;
       if (*passed > 0) stretch = {.frames_before = *passed};
     }
