@@ -14,9 +14,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+_BUILD = next((folder for folder in ROOT.glob("build*") if Path.cwd().is_relative_to(folder)), None)
 # The inner folder comes first.
-_PLACES = {"<build>": folder for folder in ROOT.glob("build*") if Path.cwd().is_relative_to(folder)}
-_PLACES["<checkout>"] = ROOT
+_PLACES = {"<build>": _BUILD, "<checkout>": ROOT} if _BUILD else {"<checkout>": ROOT}
 
 
 def _without_places(text: bytes) -> bytes:

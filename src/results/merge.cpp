@@ -253,8 +253,7 @@ class Merger {
           fmt::format("{} does not tell its inputs and settings, so they were not compared", *bare->name));
     }
     if (parts_.size() > 1 && merged_.rounded && parts_.front().frames.end < last_.frames.end) {
-      remarks_.emplace_back(
-          "some parts hold rounded scores, so the last digit of a pooled value may be off");
+      remarks_.emplace_back("some parts hold rounded scores, so the last digit of a pooled value may be off");
     }
     if (bare != parts_.end() || !last_.result->description) return;
     RunDescription run = *last_.result->description;
