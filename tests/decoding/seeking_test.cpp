@@ -38,6 +38,25 @@ TEST_F(Seeking, TheMatricesOfMpeg2HoldThoughTheyAreNotRepeated) {
   EXPECT_EQ(read("all.mkv", 60).pictures, part(pictures("all.mkv"), 60));
 }
 
+// FFmpeg stamps a bare stream's packets in the order of decoding.
+TEST_F(Seeking, StampsThatIgnoreBFramesDoNotMislead) {
+  const std::string x264 =
+      " -c:v libx264 -threads 1 -preset superfast -x264opts keyint=12:scenecut=0:bframes=2:b-adapt=0";
+  ffmpeg(fmt::format(
+      "-i ref {0} closed.h264 {0}:open-gop=1 open.h264 {0}:intra-refresh=1 refresh.h264 {1} a.hevc "
+      "{0}:b-pyramid=none -frames:v 12 short.h264 {2} plain.h264",
+      x264, kHevc, kPlainH264));
+  folder.write("joined.h264", folder.read("short.h264") + folder.read("plain.h264"));
+  for (const std::string bare : {"closed.h264", "open.h264", "refresh.h264", "joined.h264", "a.hevc"}) {
+    const std::string name = bare + ".mp4";
+    ffmpeg(fmt::format("-r 30 -i {} -c copy {}", bare, name));
+    const std::vector<std::size_t> whole = pictures(name);
+    EXPECT_EQ(open(name)->count_frames(), whole.size()) << name;
+    for (int skipped = 36; skipped < 48; ++skipped)
+      EXPECT_EQ(read(name, skipped).pictures, part(whole, skipped)) << name << " from " << skipped;
+  }
+}
+
 TEST_F(Seeking, TimesCountFromTheFirstFrameAndKeepTheirGapsAfterASkip) {
   ffmpeg(
       fmt::format("-i ref -vf \"select='not(between(n,20,24))'\" -fps_mode passthrough {} a.mp4", kOpenH264));

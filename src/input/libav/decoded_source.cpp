@@ -24,6 +24,22 @@ Error damaged(const std::string& name, std::int64_t frames, const std::string& d
   return {ErrorKind::broken_input, fmt::format("{} is damaged after frame {}: {}", name, frames - 1, damage)};
 }
 
+// The picture of the last time. Null unless those before it came at theirs: a bare stream that was put into a
+// container is stamped in the order of decoding. An intra refresh hides the first pictures, and then enough
+// must remain to show any reordering.
+Owned<AVFrame> decode_in_order(Decoder& decoder, const std::vector<std::int64_t>& times) {
+  constexpr int kLongestReordering = 16;
+  Owned<AVFrame> picture = decoder.read();
+  if (!picture) return nullptr;
+  auto due = std::ranges::find(times, picture->pts);
+  if (due != times.begin() && times.end() - due <= kLongestReordering) return nullptr;
+  while (++due != times.end()) {
+    picture = decoder.read();
+    if (!picture || picture->pts != *due) return nullptr;
+  }
+  return picture;
+}
+
 // Seconds from the first frame. They are counted from a fixed stamp and not added up, so that a frame has
 // the same time after a seek.
 class FrameClock {
@@ -165,9 +181,8 @@ class DecodedSource final : public Source {
   bool start_alone(const SeekPlan& plan) {
     auto decoder = std::make_unique<Decoder>(origin_);
     if (!decoder->start_at(plan.key)) return false;
-    Owned<AVFrame> picture = decoder->read();
-    while (picture && picture->pts < plan.pts) picture = decoder->read();
-    if (!picture || picture->pts != plan.pts) return false;
+    Owned<AVFrame> picture = decode_in_order(*decoder, plan.times);
+    if (!picture) return false;
     ahead_ = std::make_unique<ReadAhead>(std::move(decoder), std::move(picture));
     key_ = plan.key;
     return true;

@@ -105,6 +105,7 @@ std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::i
   Stretch stretch;
   std::optional<StreamSetup> setup = setup_of(demuxer.stream());
   bool may_jump = std::string_view(origin.format->name).starts_with("mov,");
+  bool has_earlier = false;
   while (stretch.frames_before + std::ssize(stretch.times) - kMostReordering <= frame) {
     const Owned<AVPacket> packet = demuxer.read();
     if (!packet) break;
@@ -117,8 +118,12 @@ std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::i
       // At the start, such a packet cannot be decoded. Later, the clock has been set back.
       if (std::ssize(stretch.times) > kMostReordering) return std::nullopt;
       may_jump = false;
+      has_earlier = true;
       continue;
     }
+    // Stamps in the order of decoding make earlier packets seem lost that are only shown later.
+    if (has_earlier && packet->pts == first_pts && (packet->flags & AV_PKT_FLAG_KEY) == 0)
+      return std::nullopt;
     if (is_key) stretch.add_key({packet->pts, packet->dts, packet->pos, std::move(earlier)});
     stretch.times.push_back(packet->pts);
     if (may_jump && std::ssize(stretch.times) == kMostReordering) {
@@ -145,7 +150,7 @@ std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::i
 std::optional<SeekPlan> plan_seek(const Origin& origin, std::int64_t first_pts, std::int64_t frame) {
   if (origin.is_sequence) {
     const std::int64_t image = std::min(frame, std::ssize(origin.parts) - 1);
-    return SeekPlan{.key = {image, image, image}, .key_frame = image, .frame = image, .pts = image};
+    return SeekPlan{.key = {image, image, image}, .key_frame = image, .frame = image, .times = {image}};
   }
   const std::optional<Stretch> stretch = scan(origin, first_pts, frame);
   if (!stretch) return std::nullopt;
@@ -158,11 +163,11 @@ std::optional<SeekPlan> plan_seek(const Origin& origin, std::int64_t first_pts, 
       std::ranges::upper_bound(stretch->keys, pts, {}, &KeyPacket::pts) - stretch->keys.begin();
   if (keys_up_to < 2) return std::nullopt;
   const KeyPacket& key = stretch->keys[keys_up_to - 2];
-  return SeekPlan{
-      .key = key,
-      .key_frame = stretch->frames_before + (std::ranges::lower_bound(times, key.pts) - times.begin()),
-      .frame = stretch->frames_before + index,
-      .pts = pts};
+  const auto at_key = std::ranges::lower_bound(times, key.pts);
+  return SeekPlan{.key = key,
+                  .key_frame = stretch->frames_before + (at_key - times.begin()),
+                  .frame = stretch->frames_before + index,
+                  .times = {at_key, times.begin() + index + 1}};
 }
 
 std::optional<std::int64_t> count_by_packets(const Origin& origin, std::int64_t first_pts) {

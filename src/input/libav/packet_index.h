@@ -9,10 +9,10 @@ namespace acuity::libav {
 // that of the first picture that a decoder gives.
 
 struct SeekPlan {
-  KeyPacket key;               // where decoding starts
-  std::int64_t key_frame = 0;  // its number
-  std::int64_t frame = 0;      // the one asked for, or the last if the clip is shorter
-  std::int64_t pts = 0;        // of that frame
+  KeyPacket key;                    // where decoding starts
+  std::int64_t key_frame = 0;       // its number
+  std::int64_t frame = 0;           // the one asked for, or the last if the clip is shorter
+  std::vector<std::int64_t> times;  // of the frames from the one to the other, if the stamps are right
 };
 
 [[nodiscard]] std::optional<SeekPlan> plan_seek(const Origin& origin, std::int64_t first_pts,
