@@ -57,6 +57,20 @@ TEST_F(Seeking, StampsThatIgnoreBFramesDoNotMislead) {
   }
 }
 
+TEST_F(Seeking, AnUntaggedPartKeepsTheRangeOfThePartBeforeIt) {
+  ffmpeg(fmt::format(
+      "-stream_loop 2 -i ref {0} -frames:v 48 a.h264 {0} -frames:v 24 -color_range pc b.h264 {0} c.h264",
+      kPlainH264));
+  folder.write("all.h264", folder.read("a.h264") + folder.read("b.h264") + folder.read("c.h264"));
+  ffmpeg("-r 30 -i all.h264 -c copy all.mp4");
+  const std::vector<std::size_t> whole = pictures("all.mp4");
+  ASSERT_NE(part(whole, 72), pictures("c.h264")) << "FFmpeg must keep the range for this test";
+  EXPECT_EQ(read("all.mp4", 130).pictures, part(whole, 130));
+  EXPECT_EQ(
+      read("all.mp4", 0, Deinterlace::off, {{.decoders = 3, .frames_ahead = 60, .threads = 1}}).pictures,
+      whole);
+}
+
 TEST_F(Seeking, TimesCountFromTheFirstFrameAndKeepTheirGapsAfterASkip) {
   ffmpeg(
       fmt::format("-i ref -vf \"select='not(between(n,20,24))'\" -fps_mode passthrough {} a.mp4", kOpenH264));

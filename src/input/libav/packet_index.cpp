@@ -40,6 +40,7 @@ struct Stretch {
   std::int64_t frames_before = 0;
   std::vector<std::int64_t> times;  // sorted
   std::vector<KeyPacket> keys;
+  bool may_inherit_range = false;  // as StreamSetup has it
 
   // A scan ends so soon after its frame that no earlier key frame is chosen, so those give up their setup.
   void add_key(KeyPacket key) {
@@ -133,6 +134,7 @@ std::optional<Stretch> scan(const Origin& origin, std::int64_t first_pts, std::i
       if (*passed > 0) stretch = {.frames_before = *passed};
     }
   }
+  stretch.may_inherit_range = setup && setup->may_inherit_range();
   std::ranges::sort(stretch.times);
   const bool sound = demuxer.damage().empty() &&
                      std::ranges::adjacent_find(stretch.times) == stretch.times.end() &&
@@ -153,7 +155,7 @@ std::optional<SeekPlan> plan_seek(const Origin& origin, std::int64_t first_pts, 
     return SeekPlan{.key = {image, image, image}, .key_frame = image, .frame = image, .times = {image}};
   }
   const std::optional<Stretch> stretch = scan(origin, first_pts, frame);
-  if (!stretch) return std::nullopt;
+  if (!stretch || stretch->may_inherit_range) return std::nullopt;
   const std::vector<std::int64_t>& times = stretch->times;
   const std::int64_t index = std::min(frame - stretch->frames_before, std::ssize(times) - 1);
   const std::int64_t pts = times[index];

@@ -12,11 +12,11 @@
 namespace acuity::libav {
 namespace {
 
-// Of its time and its samples.
+// Of its time, its range and its samples.
 std::size_t hash_of(const AVFrame& frame, const DevicePicture* on_device) {
   const Owned<AVFrame> picture = on_host(frame, on_device);
   const std::size_t sample_bytes = planar_format_of(frame).sample_bytes();
-  auto hash = static_cast<std::size_t>(frame.pts);
+  auto hash = 2 * static_cast<std::size_t>(frame.pts) + (has_full_range(frame) ? 1 : 0);
   for (const WritablePlane& plane : planes_of(*picture)) {
     for (int y = 0; y < plane.height; ++y)
       hash = 31 * hash + std::hash<std::string_view>()({plane.row<char>(y), plane.width * sample_bytes});

@@ -56,7 +56,7 @@ void StreamSetup::read_h264(std::string_view unit) {
     if (!past_first_packet_) has_changed_ = had_changed;  // every decoder is given that packet
   } else if (type == sequence_set) {
     bits.take(24);  // the profile, constraints and level
-    keep({type, bits.golomb() % kIds}, unit, std::nullopt);
+    if (keep({type, bits.golomb() % kIds}, unit, std::nullopt) && !may_inherit_range()) ++h264_sequences_;
   } else if (type == picture_set) {
     const unsigned id = bits.golomb() % kIds;
     keep({type, id}, unit, Name{sequence_set, bits.golomb() % kIds});
@@ -80,14 +80,15 @@ void StreamSetup::read_hevc(std::string_view unit) {
   }
 }
 
-void StreamSetup::keep(Name name, std::string_view unit, std::optional<Name> parent) {
+bool StreamSetup::keep(Name name, std::string_view unit, std::optional<Name> parent) {
   unit = unit.substr(0, unit.find_last_not_of('\0') + 1);  // padding
   if (const auto old = sets_.find(name); old != sets_.end()) {
-    if (old->second.unit == unit) return;
+    if (old->second.unit == unit) return false;
     drop(name);
   }
   sets_[name] = {std::string(unit), parent};
   has_changed_ = true;
+  return true;
 }
 
 // The sets that refer to it go too, since they may not parse against its successor.

@@ -25,6 +25,9 @@ class StreamSetup {
   [[nodiscard]] bool has_changed() const { return has_changed_; }
   // What a decoder that starts at the next packet must be given before it. Empty unless it has changed.
   [[nodiscard]] std::string replay() const;
+  // Where a sequence parameter set of H.264 states no range, FFmpeg keeps that of the one before. A decoder
+  // that starts late knows only the header's, so from the third on it may differ.
+  [[nodiscard]] bool may_inherit_range() const { return h264_sequences_ > 2; }
 
  private:
   using Name =
@@ -36,12 +39,14 @@ class StreamSetup {
 
   void read_h264(std::string_view unit);
   void read_hevc(std::string_view unit);
-  void keep(Name name, std::string_view unit, std::optional<Name> parent);
+  // Returns whether it is new.
+  bool keep(Name name, std::string_view unit, std::optional<Name> parent);
   void drop(Name name);
 
   NalCodec codec_;
   std::size_t length_bytes_ = 0;
   std::map<Name, Set> sets_;
+  int h264_sequences_ = 0;  // up to 3
   bool past_first_packet_ = false;
   bool has_changed_ = false;
 };
