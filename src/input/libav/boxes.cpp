@@ -3,18 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "input/libav/big_endian.h"
 #include "input/libav/origin.h"
 
 namespace acuity::libav {
 namespace {
 
 constexpr int kMostChildren = 256;  // that are looked at; headers come early, or after a few large boxes
-
-std::uint64_t big_endian(std::string_view bytes) {
-  std::uint64_t number = 0;
-  for (const char byte : bytes) number = number << 8 | static_cast<std::uint8_t>(byte);
-  return number;
-}
 
 // EBML's numbers tell their length by their leading zero bits.
 std::size_t ebml_length(std::string_view bytes) {

@@ -42,7 +42,7 @@ CutPacket Cutter::prepare(Owned<AVPacket> packet) {
   const std::vector<std::string_view> units = setup_->units_of(bytes_of(*packet));
   setup_->read(units);
   const NalFindings found =
-      numbering_ ? numbering_->read(bytes_of(*packet)) : NalFindings{std::ranges::any_of(units, is_hevc_idr)};
+      numbering_ ? numbering_->read(units) : NalFindings{std::ranges::any_of(units, is_hevc_idr)};
   prepend(*packet, earlier);
   return {std::move(packet), found, setup_->has_changed()};
 }

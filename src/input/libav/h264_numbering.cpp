@@ -21,13 +21,12 @@ void skip_scaling_list(PayloadBits& bits, int length) {
 H264Numbering::H264Numbering(std::string_view header) {
   const NalHeader parsed = parse_header(NalCodec::h264, header);
   length_bytes_ = parsed.length_bytes;
-  NalFindings ignored;
-  for (const std::string_view unit : parsed.units) read_unit(unit, ignored);
+  read(parsed.units);
 }
 
-NalFindings H264Numbering::read(std::string_view packet) {
+NalFindings H264Numbering::read(const std::vector<std::string_view>& units) {
   NalFindings findings;
-  for (const std::string_view unit : nal_units_of(packet, length_bytes_)) read_unit(unit, findings);
+  for (const std::string_view unit : units) read_unit(unit, findings);
   return findings;
 }
 

@@ -17,7 +17,8 @@ class H264Numbering {
   explicit H264Numbering(std::string_view header);
 
   // For each packet, in the order of decoding. What cannot be parsed is left to the decoder.
-  NalFindings read(std::string_view packet);
+  NalFindings read(const std::vector<std::string_view>& units);
+  NalFindings read(std::string_view packet) { return read(nal_units_of(packet, length_bytes_)); }
 
  private:
   struct Sequence {

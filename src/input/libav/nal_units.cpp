@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "input/libav/big_endian.h"
+
 namespace acuity::libav {
 namespace {
 
 constexpr std::string_view kStartCode("\0\0\1", 3);
 
-// From the front of `bytes`, big-endian.
+// From the front of `bytes`.
 std::size_t take_number(std::string_view& bytes, std::size_t size) {
-  std::size_t number = 0;
-  for (const char byte : bytes.substr(0, size)) number = number << 8 | static_cast<std::uint8_t>(byte);
+  const std::size_t number = big_endian(bytes.substr(0, size));
   bytes.remove_prefix(std::min(size, bytes.size()));
   return number;
 }
