@@ -7,6 +7,7 @@ COMMAND is the package's, or a script that starts it under Wine. ORDINARY_COMMAN
 
 import functools
 import http.server
+import itertools
 import json
 import os
 import shlex
@@ -106,6 +107,18 @@ class Scores(unittest.TestCase):
                     f"-i ref.y4m -f lavfi -i sine=duration={FRAMES / 25}:sample_rate=48000 {options} {name}"
                 )
                 self.expect_ordinary(f"ref.y4m {name} {PSNR}")
+
+    def test_hevc_that_starts_without_a_key_frame(self):
+        """The checksums make the pictures before it fail."""
+        for groups in ("bframes=0:open-gop=0", "bframes=3:open-gop=1", "bframes=3:open-gop=0"):
+            x265 = f"-c:v libx265 -x265-params log-level=none:keyint=12:min-keyint=12:hash=1:{groups}"
+            ffmpeg(f"-stream_loop 7 -i ref.y4m {x265} whole.ts")
+            ffmpeg("-i whole.ts -vf trim=start_frame=12,setpts=PTS-STARTPTS rest.y4m")
+            ffmpeg("-i whole.ts -c copy -copyinkf -bsf:v 'noise=drop=lt(n\\,4)' cut.mkv")
+            expected = scores(f"rest.y4m rest.y4m {PSNR}", ORDINARY)
+            for command, threads in itertools.product((PACKAGED, ORDINARY), (1, 4)):
+                with self.subTest(groups, command=command, threads=threads):
+                    self.assertEqual(scores(f"rest.y4m cut.mkv {PSNR} --threads {threads}", command), expected)
 
     def test_metrics(self):
         features = "psnr,psnr_hvs,float_ssim,float_ms_ssim,ciede,cambi,float_vif,float_adm"

@@ -93,6 +93,7 @@ void Decoder::open(Demuxer& demuxer, int threads, const SurfaceSink* sink) {
   if (code >= 0) code = avcodec_open2(codec_.get(), codec, nullptr);
   if (code < 0) throw refuse(messages_.explain(code));
   numbering_ = numbering_of(demuxer.stream());
+  if (parameters.codec_id == AV_CODEC_ID_HEVC) hevc_lead_in_ = setup_of(demuxer.stream());
   crop_ = demuxer.crop();
   messages_.clear();  // of a header that the stream may replace
 }
@@ -233,19 +234,35 @@ Messages& Decoder::listener_for(const AVPacket& packet, bool idr) {
   return lead_in_messages_;
 }
 
+// Of HEVC's packets before the first key frame, the decoder gets only the parameter sets. On several threads,
+// FFmpeg 7.1 would give those pictures out among later ones if they fail their checksums.
+Owned<AVPacket> Decoder::next_packet() {
+  while (Owned<AVPacket> packet = first_packet_ ? std::move(first_packet_) : packets_.read()) {
+    const bool key = (packet->flags & AV_PKT_FLAG_KEY) != 0;
+    if (packets_read_++ == 0 && !key) started_badly_ = true;
+    packet_bytes_ += packet->size;
+    if (!hevc_lead_in_) return packet;
+    const std::vector<std::string_view> units = hevc_lead_in_->units_of(bytes_of(*packet));
+    if (key || std::ranges::any_of(units, is_hevc_random_access)) {
+      prepend(*packet, hevc_lead_in_->replay());
+      hevc_lead_in_.reset();
+      return packet;
+    }
+    hevc_lead_in_->read(units);
+  }
+  return nullptr;
+}
+
 void Decoder::send_packet() {
-  const Owned<AVPacket> packet = first_packet_ ? std::move(first_packet_) : packets_.read();
+  const Owned<AVPacket> packet = next_packet();
   draining_ = !packet;
   if (packet) {
-    if (packets_read_ == 0 && (packet->flags & AV_PKT_FLAG_KEY) == 0) started_badly_ = true;
     const NalFindings found = numbering_ ? numbering_->read(bytes_of(*packet)) : NalFindings{};
     Messages& common = listener_for(*packet, found.idr);
     Messages& listener = &common == &lead_in_messages_ ? common : trail_.add(*packet, common);
     if (found.lost_reference) listener.add_lost_reference();
     codec_->opaque = &listener;
     last_dts_ = packet->dts;
-    ++packets_read_;
-    packet_bytes_ += packet->size;
   }
   if (const int code = avcodec_send_packet(codec_.get(), packet.get()); code < 0 && code != AVERROR_EOF)
     fail(code);

@@ -48,6 +48,7 @@ class Decoder {
   [[nodiscard]] Owned<AVFrame> decode();
   [[nodiscard]] const char* flaw_of(const AVFrame& frame) const;
   void salvage(Owned<AVFrame> received);
+  [[nodiscard]] Owned<AVPacket> next_packet();
   void send_packet();
   void fail(int code);
   [[nodiscard]] Messages& listener_for(const AVPacket& packet, bool idr);
@@ -66,6 +67,7 @@ class Decoder {
   Owned<AVCodecContext> codec_;
   std::deque<Owned<AVFrame>> salvaged_;
   std::optional<H264Numbering> numbering_;
+  std::optional<StreamSetup> hevc_lead_in_;  // until the first key frame
   Owned<AVPacket> first_packet_;
   std::optional<std::int64_t> start_pts_;  // of the key frame, if it is not the stream's first
   std::optional<std::int64_t> first_key_pts_;

@@ -26,6 +26,11 @@ void take_sized_units(std::string_view& bytes, std::size_t length_bytes, std::si
   }
 }
 
+// -1 unless the unit is of the base layer, and has a payload.
+int hevc_type_of(std::string_view unit) {
+  return unit.size() >= 3 && (unit[0] & 1) == 0 && (unit[1] & 0xf8) == 0 ? unit[0] >> 1 & 0x3f : -1;
+}
+
 }  // namespace
 
 NalHeader parse_header(NalCodec codec, std::string_view header) {
@@ -63,13 +68,17 @@ std::string framed(std::string_view unit, std::size_t length_bytes) {
   return bytes.append(unit);
 }
 
+bool is_hevc_random_access(std::string_view unit) {
+  enum : int { first = 16, last = 21 };
+  const int type = hevc_type_of(unit);
+  return type >= first && type <= last;
+}
+
 bool is_hevc_idr(std::string_view unit) {
   enum : int { idr_with_leading = 19, idr_alone = 20 };
-  if (unit.size() < 3) return false;
-  const int type = unit[0] >> 1 & 0x3f;
-  const bool in_base_layer = (unit[0] & 1) == 0 && (unit[1] & 0xf8) == 0;
+  const int type = hevc_type_of(unit);
   // first_slice_segment_in_pic_flag, without no_output_of_prior_pics_flag
-  return (type == idr_with_leading || type == idr_alone) && in_base_layer && (unit[2] & 0xc0) == 0x80;
+  return (type == idr_with_leading || type == idr_alone) && (unit[2] & 0xc0) == 0x80;
 }
 
 }  // namespace acuity::libav

@@ -25,6 +25,8 @@ struct NalHeader {
 [[nodiscard]] std::vector<std::string_view> nal_units_of(std::string_view packet, std::size_t length_bytes);
 // After its length or a start code.
 [[nodiscard]] std::string framed(std::string_view unit, std::size_t length_bytes);
+// Whether it is a slice of HEVC at which decoding can start: of an IDR, CRA or BLA picture.
+[[nodiscard]] bool is_hevc_random_access(std::string_view unit);
 // Whether it begins an IDR picture of HEVC that discards no earlier ones.
 [[nodiscard]] bool is_hevc_idr(std::string_view unit);
 
