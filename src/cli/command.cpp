@@ -11,6 +11,7 @@
 #include "cli/command_line.h"
 #include "cli/console.h"
 #include "cli/subcommands.h"
+#include "core/os/mapping.h"
 #include "core/os/places.h"
 #include "core/text.h"
 #include "input/address.h"
@@ -123,6 +124,7 @@ std::span<const ExitCode> exit_codes() {
 int run_command(const std::vector<std::string>& arguments, std::shared_ptr<void>* remains) {
   const bool as_libvmaf = !arguments.empty() && os::program_name(arguments[0]) == "vmaf";
   const std::string program = as_libvmaf ? "vmaf" : "acuity";
+  os::allow_mappings();
   Console console(program);
   auto rest = std::span(arguments).subspan(arguments.empty() ? 0 : 1);
   const Subcommand* command = &scoring_command();

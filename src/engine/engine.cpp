@@ -90,14 +90,21 @@ Engine::~Engine() {
   gpu_.reset();
 }
 
+bool Engine::borrows() const {
+  return plan_.conversion && !gpu_ && level_ != SimdLevel::reference &&
+         std::ranges::all_of(plan_.metrics, &PlannedMetric::converted);
+}
+
 void Engine::push(const FrameLoader& load) {
   add_frame([&](int slot) { load(host_buffers(slot)); });
 }
 
-void Engine::push_deferred(FrameLoader load, std::vector<ResidentPicture> resident) {
+void Engine::push_deferred(FrameLoader load, std::vector<ResidentPicture> resident,
+                           std::vector<PictureLender> lent) {
   add_frame([&](int slot) {
     slots_[slot].loader = std::move(load);
     slots_[slot].resident = std::move(resident);
+    slots_[slot].lent = std::move(lent);
   });
 }
 
@@ -188,11 +195,11 @@ void Engine::load(i64 frame) {
     gpu_->upload(slot);
   }
   if (converts_on_gpu_ && !slots_[slot].started) gpu_->convert(slot);
-  if (converts_on_cpu_) convert_on_cpu(frame);
+  if (converts_on_cpu_) convert_on_cpu(frame, std::exchange(slots_[slot].lent, {}));
 }
 
 // Encodes that no metric will read are left out, as in the frames that subsampling passes over.
-void Engine::convert_on_cpu(i64 frame) {
+void Engine::convert_on_cpu(i64 frame, std::span<const PictureLender> lent) {
   if (!plan_.conversion) return;
   const PlannedConversion& planned = *plan_.conversion;
   Slot& current = slots_[slot_of(frame)];
@@ -201,13 +208,20 @@ void Engine::convert_on_cpu(i64 frame) {
         const Needs& needs = metric.needs;
         return metric.converted && needs.distorted.any() && (needs.every_frame || needs.history > 0);
       });
+  if (!lent.empty()) host_buffers(slot_of(frame));
   current.converters.resize(planned.conversions.size());
   for (int picture = 0; picture <= (reads_encodes ? plan_.encodes : 0); ++picture) {
     if (picture > 0 && current.presences[picture - 1] == Presence::ended) continue;
     std::unique_ptr<hdr::PictureConverter>& converter = current.converters[planned.choices[picture]];
     if (!converter) converter = hdr::make_picture_converter(planned.of(picture), level_);
-    converter->convert(layout_.readable(current.block, picture),
-                       layout_.writable(current.block, layout_.converted(picture)));
+    const auto convert = [&](const Picture& from) {
+      converter->convert(from, layout_.writable(current.block, layout_.converted(picture)));
+    };
+    if (!lent.empty() && lent[picture]) {
+      lent[picture](current.pictures[picture], convert);
+    } else {
+      convert(layout_.readable(current.block, picture));
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/aligned_array.h"
+#include "core/picture_lender.h"
 #include "engine/gpu_runner.h"
 #include "engine/pipeline.h"
 #include "engine/score_assembler.h"
@@ -34,6 +35,9 @@ class Engine final : private Pipeline::Stages {
   [[nodiscard]] std::shared_ptr<gpu::Device> sole_device() const {
     return cpu_metrics_.empty() && has_gpu_jobs_ ? device_ : nullptr;
   }
+  // Whether only HDR's vector code reads the pictures. It waits for its tables anyway, so it gains by taking
+  // them from where they lie.
+  [[nodiscard]] bool borrows() const;
   // By finish(), or by a failure.
   [[nodiscard]] bool has_ended() const { return ended_; }
   [[nodiscard]] FrameRange frames_needed() const { return frames_needed_; }
@@ -49,8 +53,9 @@ class Engine final : private Pipeline::Stages {
 
   void push(const FrameLoader& load);
   // `resident` is empty, or has the reference and each encode as far as they are on the sole device. `load`
-  // fills the others, and may be empty if none of them counts.
-  void push_deferred(FrameLoader load, std::vector<ResidentPicture> resident = {});
+  // fills the others, and may be empty if none of them counts. `lent` is the same for an engine that borrows.
+  void push_deferred(FrameLoader load, std::vector<ResidentPicture> resident = {},
+                     std::vector<PictureLender> lent = {});
   // Takes the reference and each encode from the device that the engine was given. They are read by a run on
   // its intake, or in `sequence`, that is submitted before this returns, so later work there may overwrite
   // them. Where the layout has matched pictures, those follow.
@@ -65,6 +70,7 @@ class Engine final : private Pipeline::Stages {
     std::vector<WritablePicture> pictures;
     FrameLoader loader;                     // still to be called
     std::vector<ResidentPicture> resident;  // and to be read
+    std::vector<PictureLender> lent;        // or converted
     bool imported = false;                  // already on its way to the device
     bool started = false;                   // and so are its kernels
     std::vector<Presence> presences;
@@ -79,7 +85,7 @@ class Engine final : private Pipeline::Stages {
   [[nodiscard]] bool is_reported(i64 frame) const { return selection_.reports(frames_needed_.first + frame); }
   FrameBuffers host_buffers(int slot);
   void add_frame(const std::function<void(int slot)>& prepare);
-  void convert_on_cpu(i64 frame);
+  void convert_on_cpu(i64 frame, std::span<const PictureLender> lent);
   void end_clip(std::exception_ptr failure);
 
   void load(i64 frame) override;

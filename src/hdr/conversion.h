@@ -67,7 +67,7 @@ struct Conversion {
 class PictureConverter {
  public:
   virtual ~PictureConverter() = default;
-  // It may read 256 bytes past the end of a row of `from`.
+  // It may read 256 bytes past the end of a row of `from`. Only the reference needs its samples aligned.
   virtual void convert(const Picture& from, const WritablePicture& to) = 0;
 };
 

@@ -36,6 +36,10 @@ class ShiftingConverter final : public Converter {
     for (const WritablePlane& plane : picture) shift_left(plane, stored_.bits, bits_);
   }
 
+  [[nodiscard]] bool changes_nothing() const override {
+    return stored_.chroma != Chroma::grey && stored_.bits == bits_;
+  }
+
  private:
   Format stored_;
   int bits_;

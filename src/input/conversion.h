@@ -78,6 +78,8 @@ class Converter {
   virtual void convert(const Frame& frame, const WritablePicture& picture) const = 0;
   // A decoder's own plane, where that is the converted luma already. Otherwise it has no data.
   [[nodiscard]] virtual Plane luma_in_place(const Frame& /*frame*/) const { return {}; }
+  // Whether a raw or Y4M picture is the converted one already.
+  [[nodiscard]] virtual bool changes_nothing() const { return false; }
   // For a frame on the device. None if it must go through convert().
   [[nodiscard]] virtual std::optional<KernelConversion> on_device(const Frame& /*frame*/) const { return {}; }
 };

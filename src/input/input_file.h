@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/os/file.h"
+#include "core/os/mapping.h"
 
 namespace acuity {
 
@@ -44,6 +44,11 @@ class InputFile {
   // Fills the `parts`, which it changes. False if the file ends first. For a regular file any
   // thread may call this at any time.
   bool read(std::int64_t offset, std::span<std::span<std::byte>> parts);
+  // Of a regular file, as os::visit_mapped().
+  [[nodiscard]] bool visit_mapped(std::int64_t offset, std::size_t count,
+                                  const std::function<void(const std::byte*)>& visit) const {
+    return os::visit_mapped(file_, origin_ + offset, count, visit);
+  }
 
  private:
   std::size_t read_some(std::int64_t offset, std::span<const std::span<std::byte>> parts) const;

@@ -10,13 +10,7 @@ namespace acuity {
 PictureBuffer::PictureBuffer(const Format& format) : format_(format) {
   const PlanarLayout layout{.format = format};
   memory_ = std::make_unique_for_overwrite<std::byte[]>(static_cast<std::size_t>(layout.frame_bytes()));
-  std::byte* start = memory_.get();
-  for (int plane = 0; plane < kMaxPlanes && layout.row_bytes(plane) > 0; ++plane) {
-    const std::int64_t stride = layout.row_bytes(plane);
-    planes_[plane] = {start, stride, static_cast<int>(stride / format.sample_bytes()),
-                      static_cast<int>(layout.plane_bytes(plane) / stride)};
-    start += layout.plane_bytes(plane);
-  }
+  planes_ = layout.planes_at(memory_.get());
 }
 
 Picture PictureBuffer::view() const {

@@ -80,6 +80,13 @@ Frame PlanarSource::next() {
       if (!read_plane(offset + first * rows.stride, 0, rows)) throw shortened(*file_);
       return readable(rows);
     };
+    frame.lend = [this, load = frame.load, offset = *pixels](const WritablePicture& spare,
+                                                             const PictureVisitor& visit) {
+      const auto visit_bytes = [&](const std::byte* bytes) { visit(layout_.planes_at(bytes)); };
+      if (file_->visit_mapped(offset, layout_.frame_bytes() + kLentSlack, visit_bytes)) return;
+      load(spare);
+      visit({readable(spare[0]), readable(spare[1]), readable(spare[2])});
+    };
   } else {
     read_ahead(*pixels, frame);
   }

@@ -18,6 +18,19 @@ struct PlanarLayout {
   [[nodiscard]] std::int64_t row_bytes(int plane) const;
   [[nodiscard]] std::int64_t plane_bytes(int plane) const;
   [[nodiscard]] std::int64_t frame_bytes() const;
+
+  // Of a frame whose pixels start there.
+  template <class Byte>
+  [[nodiscard]] std::array<BasicPlane<Byte>, kMaxPlanes> planes_at(Byte* start) const {
+    std::array<BasicPlane<Byte>, kMaxPlanes> planes;
+    for (int plane = 0; plane < kMaxPlanes && row_bytes(plane) > 0; ++plane) {
+      const std::int64_t stride = row_bytes(plane);
+      planes[plane] = {start, stride, static_cast<int>(stride / format.sample_bytes()),
+                       static_cast<int>(plane_bytes(plane) / stride)};
+      start += plane_bytes(plane);
+    }
+    return planes;
+  }
 };
 
 class PlanarSource : public Source {

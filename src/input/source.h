@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 
+#include "core/picture_lender.h"
 #include "input/device_picture.h"
 #include "input/input_file.h"
 #include "input/source_info.h"
@@ -22,6 +23,7 @@ using WarningSink = std::function<void(const std::string&)>;
 struct Frame {
   PictureLoader load;                              // of raw and Y4M; throws ErrorKind::broken_input
   RowReader luma_rows;                             // likewise
+  PictureLender lend;                              // likewise, but not of a pipe
   std::shared_ptr<const void> decoded;             // otherwise an AVFrame
   std::shared_ptr<const DevicePicture> on_device;  // its samples, if the AVFrame has none
   double time = 0;                                 // in seconds, rising; meaningful if the source has a rate

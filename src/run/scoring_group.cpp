@@ -177,12 +177,13 @@ void ScoringGroup::push(std::int64_t frame) {
   if (step->digested && std::ranges::count(step->members, Presence::paired, &Step::Member::presence) > 0)
     steps_.push_back(step);
   std::vector<ResidentPicture> resident = take_resident(*step);
+  std::vector<PictureLender> lent = take_lent(*step);
   FrameLoader loader;
   if (step->reference || std::ranges::any_of(step->members, [](const Step::Member& member) {
         return bool{member.partner.frame};
       }))
     loader = [this, step](const FrameBuffers& buffers) { load(*step, buffers); };
-  run_engine([&] { engine_->push_deferred(std::move(loader), std::move(resident)); });
+  run_engine([&] { engine_->push_deferred(std::move(loader), std::move(resident), std::move(lent)); });
   ++next_frame_;
 }
 
@@ -209,6 +210,20 @@ std::vector<ResidentPicture> ScoringGroup::take_resident(Step& step) const {
   }
   if (std::ranges::none_of(resident, &ResidentPicture::operator bool)) resident.clear();
   return resident;
+}
+
+// Likewise the frames that can stay in their files.
+std::vector<PictureLender> ScoringGroup::take_lent(Step& step) const {
+  if (!engine_->borrows() || step.digested ||
+      std::ranges::count(step.members, Presence::unpaired, &Step::Member::presence) > 0)
+    return {};
+  const auto take = [](Frame& frame, const Converter& converter) {
+    return frame.lend && converter.changes_nothing() ? std::exchange(frame, {}).lend : PictureLender();
+  };
+  std::vector<PictureLender> lent{take(step.reference, *rungs_.front()->reference_converter)};
+  for (std::size_t i = 0; i < rungs_.size(); ++i)
+    lent.push_back(take(step.members[i].partner.frame, *rungs_[i]->converter));
+  return lent;
 }
 
 // On a worker. It lets go of each frame at once, since decoders and pipes hold memory for it.

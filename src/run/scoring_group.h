@@ -29,6 +29,7 @@ class ScoringGroup {
   struct Step;
 
   [[nodiscard]] std::vector<ResidentPicture> take_resident(Step& step) const;
+  [[nodiscard]] std::vector<PictureLender> take_lent(Step& step) const;
   void load(Step& step, const FrameBuffers& buffers) const;
   void record_sums();
   [[nodiscard]] bool is_digested(std::int64_t frame) const;

@@ -4,6 +4,7 @@
 #include "core/os/child.h"
 #include "core/os/encoding.h"
 #include "core/os/file.h"
+#include "core/os/mapping.h"
 #include "core/os/places.h"
 #include "support/pipe.h"
 #include "support/scratch_folder.h"
@@ -30,6 +31,26 @@ TEST(OsFile, APipeIsBinaryAndItsSilenceIsNotItsEnd) {
   EXPECT_EQ(read_some(pipe.reading), "a\r\n\x1A\nb");
   pipe.writing = os::File();
   EXPECT_EQ(read_some(pipe.reading), "");
+}
+
+TEST(OsMapping, AFileThatShrinksEndsOnlyTheVisit) {
+  constexpr std::size_t kBytes = 200'000;
+  const ScratchFolder folder;
+  os::allow_mappings();
+  // Whole pages go, or a part of the last, or nothing. It may also be written anew.
+  for (const auto& [left, grows] :
+       {std::pair{std::size_t{9}, false}, {9, true}, {kBytes - 1, false}, {kBytes, false}}) {
+    const std::string path = folder.write("file", "abc" + std::string(kBytes - 3, 'x'));
+    std::string seen;
+    const bool whole = os::visit_mapped(os::File(path, Access::read), 1, kBytes - 1,
+                                        [&, left = left, grows = grows](const std::byte* bytes) {
+                                          std::filesystem::resize_file(path, left);
+                                          seen.assign(reinterpret_cast<const char*>(bytes), kBytes - 1);
+                                          if (grows) std::filesystem::resize_file(path, kBytes);
+                                        });
+    EXPECT_EQ(whole, left == kBytes) << left;
+    EXPECT_EQ(seen == "bc" + std::string(kBytes - 3, 'x'), whole) << left;
+  }
 }
 
 TEST(OsFile, ReadsBeyondFourGibibytesUnderANameInUtf8) {

@@ -128,6 +128,28 @@ TEST_F(HdrRuns, EncodesOfALadderScoreAsAlone) {
   }
 }
 
+// The frames of a file are converted where they lie, which may be at odd addresses. Those of a pipe are
+// copied.
+TEST_F(HdrRuns, FilesScoreAsPipesDo) {
+  const auto write = [this](const std::string& name, int width, int height, const std::string& tail) {
+    std::string bytes = fmt::format("YUV4MPEG2 W{} H{} F30:1 C420p10 X{}\n", width, height, tail);
+    for (const int quantum : {1, 32, 4, 16})
+      bytes += "FRAME\n" + hdr_frame(width, height, quantum * width / 32);
+    folder.write(name, bytes);
+  };
+  for (const char* const tail : {"a", "ab"}) {
+    write("ref.y4m", 96, 54, tail);
+    for (const auto& [width, height] : {std::pair{64, 36}, {192, 108}}) {
+      write("dis.y4m", width, height, tail);
+      const std::string flags = " $TOY $REF $DIST --align off";
+      const Json mapped = log_of("acuity ref.y4m dis.y4m" + flags)["frames"];
+      ASSERT_EQ(mapped.size(), 4);
+      EXPECT_EQ(log_of("cat ref.y4m | acuity - dis.y4m" + flags)["frames"], mapped);
+      EXPECT_EQ(log_of("cat dis.y4m | acuity ref.y4m - --threads 1" + flags)["frames"], mapped);
+    }
+  }
+}
+
 TEST_F(HdrRuns, AnOddSizeIsScoredByAcuityAlone) {
   if (!ACUITY_HAS_LIBAV) GTEST_SKIP() << "no libav module";
   write_y4m("odd.y4m", 95, 53, 16);

@@ -81,6 +81,7 @@ class File {
   ~File();
 
   explicit operator bool() const { return descriptor_ >= 0; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] FileStatus status() const;
   [[nodiscard]] std::int64_t position() const;
   // Under which this program and its children can open it anew, although it has no name.
