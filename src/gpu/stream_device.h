@@ -106,10 +106,12 @@ class StreamProgram final : public Program {
   using Scope = typename Calls::Scope;
 
  public:
-  StreamProgram(Calls& calls, Queue queue, Stream<Calls>& stream)
+  // As a rule waiting threads sleep, and leave their cores to the readers.
+  using MakeEvent = decltype(&Calls::create_sleeping_event);
+  StreamProgram(Calls& calls, Queue queue, Stream<Calls>& stream,
+                MakeEvent make_event = Calls::create_sleeping_event)
       : calls_(calls), queue_(queue), stream_(stream) {
-    // Waiting threads sleep, and leave their cores to the readers.
-    Calls::check(Calls::create_sleeping_event(ended_), "create an event");
+    Calls::check(make_event(ended_), "create an event");
   }
   StreamProgram(const StreamProgram&) = delete;
   StreamProgram& operator=(const StreamProgram&) = delete;

@@ -42,6 +42,9 @@ class Calls : public Context {
   static CUresult create_sleeping_event(Event& event) {
     return api().cuEventCreate(&event, CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC);
   }
+  static CUresult create_spinning_event(Event& event) {
+    return api().cuEventCreate(&event, CU_EVENT_DISABLE_TIMING);
+  }
   static void destroy_event(Event event) { api().cuEventDestroy(event); }
   static CUresult signal(Stream stream, Event event) { return api().cuEventRecord(event, stream); }
   static CUresult wait_in_stream(Stream stream, Event event) {
