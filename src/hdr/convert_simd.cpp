@@ -38,16 +38,22 @@ HWY_INLINE VF32 multiply_add(VF32 a, VF32 b, VF32 c) {
 #endif
 }
 
-HWY_INLINE Int half_bits(Real value) {
+HWY_INLINE Int as_int(hn::Vec<decltype(kWords)> words) {
+  Int value;
+  value.parts[0] = hn::PromoteTo(kI32, words);
+  return value;
+}
+
+// Of binary16.
+HWY_INLINE auto half_words(Real value) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  const hn::Rebind<hwy::float16_t, decltype(kF32)> halves;
-  Int bits;
-  bits.parts[0] = hn::PromoteTo(kI32, hn::BitCast(kWords, hn::DemoteTo(halves, value.parts[0])));
-  return bits;
+  return hn::BitCast(kWords, hn::DemoteTo(hn::Rebind<hwy::float16_t, decltype(kF32)>(), value.parts[0]));
 #else
-  return emulated_half_bits(value);
+  return hn::DemoteTo(kWords, emulated_half_bits(value).parts[0]);
 #endif
 }
+
+HWY_INLINE Int half_bits(Real value) { return as_int(half_words(value)); }
 
 HWY_INLINE Int nearest_whole(Real value) {
   Int whole;
@@ -94,7 +100,7 @@ HWY_INLINE void store_real(VF32 values, u16* to) {
 }
 
 #include "hdr/resampling-inl.h"
-#include "hdr/strips-inl.h"
+#include "hdr/tiles-inl.h"
 
 class RecodedRows final : public RowRing {
  public:
@@ -241,7 +247,7 @@ class RowConverter final : public PictureConverter {
 };
 
 std::unique_ptr<PictureConverter> make_vector_converter(const Conversion& conversion) {
-  if (conversion.keeps_its_size()) return std::make_unique<StripConverter>(conversion);
+  if (conversion.keeps_its_size()) return std::make_unique<TileConverter>(conversion);
   return std::make_unique<RowConverter>(conversion);
 }
 

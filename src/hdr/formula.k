@@ -40,10 +40,11 @@ FN Triple look_up_all(Address tables, i32 table, Entries places) {
   return triple(look_up(start, places.x), look_up(start, places.y), look_up(start, places.z));
 }
 
-// The table has steps of 2^-15 from -0.5. The product is exact, so fusing it changes nothing.
+// The table has steps of 2^-15 from -0.5. The product is exact, so fusing it changes nothing. All entries up
+// to that of 0 are black, and using only one of them saves room in the cache.
 FN Int light_entry(Real signal_value) {
   Real steps = rough_multiply_add(signal_value, Real(32768.0f), Real(16384.0f));
-  return nearest_whole(min(max(steps, Real(0.0f)), Real(65536.0f)));
+  return nearest_whole(min(max(steps, Real(16384.0f)), Real(65536.0f)));
 }
 
 // Of red, green and blue.
@@ -78,10 +79,15 @@ FN Triple on_display(Triple light, ColourMap map, Address tables) {
 
 // Of L, M and S. This matrix and the next are in 4096ths. Light stays below 31,500, so its binary16 is
 // finite. No cone or luminance is negative: red's one negative weight, for P3's blue, is outweighed in each.
+FN Triple cones_of(Triple light) {
+  return triple(weigh(light, 0.412109375f, 0.52392578125f, 0.06396484375f),
+                weigh(light, 0.166748046875f, 0.720458984375f, 0.11279296875f),
+                weigh(light, 0.024169921875f, 0.075439453125f, 0.900390625f));
+}
+
 FN Entries cone_entries(Triple light) {
-  return entries(half_bits(weigh(light, 0.412109375f, 0.52392578125f, 0.06396484375f)),
-                 half_bits(weigh(light, 0.166748046875f, 0.720458984375f, 0.11279296875f)),
-                 half_bits(weigh(light, 0.024169921875f, 0.075439453125f, 0.900390625f)));
+  Triple cones = cones_of(light);
+  return entries(half_bits(cones.x), half_bits(cones.y), half_bits(cones.z));
 }
 
 FN Triple ictcp_of(Triple cones) {

@@ -74,7 +74,7 @@ class HdrConversion : public ProcessorTest {
 
 TEST_P(HdrConversion, GivesTheSamplesOfZimg) { expect_results_of_zimg(GetParam()); }
 
-// Around the ends of vectors, and of the strips of a GPU and of a CPU.
+// Around the ends of vectors, and of a GPU's strips and of a CPU's tiles.
 TEST_P(HdrConversion, EqualsTheReferenceWhereTheSizeStays) {
   for (const auto& [width, height] : {std::pair{2, 2},
                                       {6, 8},
@@ -84,9 +84,11 @@ TEST_P(HdrConversion, EqualsTheReferenceWhereTheSizeStays) {
                                       {126, 34},
                                       {128, 66},
                                       {258, 10},
-                                      {960, 8},
-                                      {962, 8},
-                                      {1970, 10}})
+                                      {34, 26},
+                                      {34, 28},
+                                      {1920, 8},
+                                      {1922, 8},
+                                      {1970, 30}})
     expect_reference_samples({{width, height, 10}, width % 4 == 0 ? kHlg10 : kHdr10}, {width, height, 16},
                              10);
 }
