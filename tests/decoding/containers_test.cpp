@@ -86,5 +86,24 @@ TEST_F(Containers, TheLibrariesTellTheirVersions) {
   }
 }
 
+TEST_F(Containers, ColourComesFromTheContainerWhereTheStreamLeavesItOpen) {
+  const std::string source = "-f lavfi -i testsrc2=s=96x64 -frames:v 3 ";
+  const std::string as_hdr10 = " -c copy -color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc ";
+  const auto colour_in = [this](const std::string& name) {
+    const Colour colour = open(name)->info().colour;
+    return std::tuple(colour.primaries, colour.transfer, colour.matrix);
+  };
+  for (const char* const codec : {kPlainH264, kHevc, kVp9, " -c:v libaom-av1 -cpu-used 8 "}) {
+    ffmpeg(source + codec + "plain.mkv");
+    ffmpeg("-i plain.mkv" + as_hdr10 + "tagged.mp4" + as_hdr10 + "tagged.mkv");
+    for (const char* const name : {"tagged.mp4", "tagged.mkv"})
+      EXPECT_EQ(colour_in(name), std::tuple(Primaries::bt2020, Transfer::pq, Matrix::bt2020))
+          << codec << name;
+  }
+  ffmpeg(source + kHevc + "-color_trc arib-std-b67 plain.mkv");
+  ffmpeg("-i plain.mkv" + as_hdr10 + "tagged.mp4");
+  EXPECT_EQ(colour_in("tagged.mp4"), std::tuple(Primaries::bt2020, Transfer::hlg, Matrix::bt2020));
+}
+
 }  // namespace
 }  // namespace acuity::test

@@ -24,13 +24,16 @@ Demuxer::Demuxer(Origin origin) : origin_(std::move(origin)) {
   const Listening listening(messages_);
   open_context();
   messages_.clear();  // a header's flaws that FFmpeg gets over cost no pictures
-  std::vector<ContainerCrop> crops;
+  // Probing puts what the decoder finds in place of these.
+  std::vector<std::pair<ContainerCrop, ColourTags>> tags;
   for (AVStream* const stream : std::span(context_->streams, context_->nb_streams)) {
-    const bool video = stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
-    crops.push_back(video ? ContainerCrop(origin_, *stream) : ContainerCrop());
+    const AVCodecParameters& stated = *stream->codecpar;
+    tags.emplace_back(
+        stated.codec_type == AVMEDIA_TYPE_VIDEO ? ContainerCrop(origin_, *stream) : ContainerCrop(),
+        ColourTags{stated.color_primaries, stated.color_trc, stated.color_space});
   }
   const std::optional<ProbedStream>& probed = origin_.probed;
-  if (probed && probed->index < std::ssize(crops)) {
+  if (probed && probed->index < std::ssize(tags)) {
     choice_.stream = context_->streams[probed->index];
     if (avcodec_parameters_copy(stream().codecpar, probed->parameters.get()) < 0) throw std::bad_alloc();
   } else if (ImageReader::is_needed_for(origin_)) {
@@ -41,7 +44,7 @@ Demuxer::Demuxer(Origin origin) : origin_(std::move(origin)) {
   early_damage_ = messages_.damage();
   messages_.clear();
   if (choice_.stream == nullptr) choice_ = choose_stream(*context_, origin_);
-  if (stream().index < std::ssize(crops)) crop_ = crops[stream().index];
+  if (stream().index < std::ssize(tags)) std::tie(crop_, colour_) = tags[stream().index];
   for (AVStream* const other : std::span(context_->streams, context_->nb_streams)) {
     if (other != choice_.stream) other->discard = AVDISCARD_ALL;
   }

@@ -16,6 +16,13 @@ struct KeyPacket {
   std::string setup;          // what a decoder that starts there lacks; see StreamSetup
 };
 
+// As the container states them.
+struct ColourTags {
+  AVColorPrimaries primaries = AVCOL_PRI_UNSPECIFIED;
+  AVColorTransferCharacteristic transfer = AVCOL_TRC_UNSPECIFIED;
+  AVColorSpace matrix = AVCOL_SPC_UNSPECIFIED;
+};
+
 // What a decoder reads.
 class Packets {
  public:
@@ -41,6 +48,7 @@ class Demuxer final : public Packets {
   [[nodiscard]] AVStream& stream() const { return *choice_.stream; }
   [[nodiscard]] std::optional<int> stream_number() const { return choice_.number; }
   [[nodiscard]] const ContainerCrop& crop() const { return crop_; }
+  [[nodiscard]] const ColourTags& colour() const { return colour_; }
   [[nodiscard]] bool is_transport_stream() const;
 
   [[nodiscard]] Owned<AVPacket> read() override;
@@ -76,6 +84,7 @@ class Demuxer final : public Packets {
   std::optional<ImageReader> images_;
   StreamChoice choice_;
   ContainerCrop crop_;
+  ColourTags colour_;
   std::string early_damage_;  // noticed while FFmpeg read ahead to learn the streams, at an unknown packet
   std::optional<std::int64_t> due_dts_;  // of the next packet
   int suspect_packets_ = 0;

@@ -56,20 +56,22 @@ void turn_upright(SourceInfo& info) {
   if (info.sample_aspect) std::swap(info.sample_aspect->numerator, info.sample_aspect->denominator);
 }
 
-// FFmpeg too numbers these after H.273.
-Colour colour_of(const AVFrame& frame) {
+// FFmpeg too numbers these after H.273. The container's tags fill what the bit stream leaves open, as only
+// some decoders do by themselves.
+Colour colour_of(const AVFrame& frame, ColourTags tags) {
+  if (frame.color_primaries != AVCOL_PRI_UNSPECIFIED) tags.primaries = frame.color_primaries;
+  if (frame.color_trc != AVCOL_TRC_UNSPECIFIED) tags.transfer = frame.color_trc;
+  if (frame.colorspace != AVCOL_SPC_UNSPECIFIED) tags.matrix = frame.colorspace;
   Colour colour;
-  if (frame.color_primaries != AVCOL_PRI_RESERVED0 && frame.color_primaries != AVCOL_PRI_RESERVED)
-    colour.primaries = static_cast<Primaries>(frame.color_primaries);
-  if (frame.color_trc != AVCOL_TRC_RESERVED0 && frame.color_trc != AVCOL_TRC_RESERVED)
-    colour.transfer = static_cast<Transfer>(frame.color_trc);
+  if (tags.primaries != AVCOL_PRI_RESERVED0 && tags.primaries != AVCOL_PRI_RESERVED)
+    colour.primaries = static_cast<Primaries>(tags.primaries);
+  if (tags.transfer != AVCOL_TRC_RESERVED0 && tags.transfer != AVCOL_TRC_RESERVED)
+    colour.transfer = static_cast<Transfer>(tags.transfer);
   if (is_rgb(frame)) return colour;
   if (frame.color_range == AVCOL_RANGE_MPEG) colour.range = Range::limited;
   if (has_full_range(frame)) colour.range = Range::full;
-  if (frame.colorspace != AVCOL_SPC_RGB && frame.colorspace != AVCOL_SPC_RESERVED) {
-    colour.matrix =
-        frame.colorspace == AVCOL_SPC_BT470BG ? Matrix::bt601 : static_cast<Matrix>(frame.colorspace);
-  }
+  if (tags.matrix != AVCOL_SPC_RGB && tags.matrix != AVCOL_SPC_RESERVED)
+    colour.matrix = tags.matrix == AVCOL_SPC_BT470BG ? Matrix::bt601 : static_cast<Matrix>(tags.matrix);
   return colour;
 }
 
@@ -116,7 +118,7 @@ SourceInfo describe_input(Decoder& decoder, const AVFrame& first, const WarningS
                   .uncropped = decoder.cropped() ? std::optional(demuxer.crop().whole()) : std::nullopt,
                   .rgb = is_rgb(first),
                   .alpha = has_alpha(first),
-                  .colour = colour_of(first),
+                  .colour = colour_of(first, demuxer.colour()),
                   .interlaced = field_order_of(first) != FieldOrder::progressive,
                   .bottom_field_first = field_order_of(first) == FieldOrder::bottom_first,
                   .sample_aspect = Fraction::of(aspect.num, aspect.den),
