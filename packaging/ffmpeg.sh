@@ -30,8 +30,8 @@ ffmpeg_options=(
   --disable-swresample --disable-postproc --disable-iamf --disable-static --enable-shared
   # Under these names they cannot meet another FFmpeg in the same process.
   --build-suffix=-acuity
-  --enable-zlib --enable-libdav1d --enable-libxml2 --enable-ffnvcodec --enable-cuda --enable-nvdec
-  --enable-parsers '--enable-hwaccel=h264_nvdec,hevc_nvdec' '--enable-encoder=mjpeg,png'
+  --enable-zlib --enable-libdav1d --enable-libxml2 --enable-ffnvcodec --enable-cuda --enable-nvdec --enable-vulkan
+  --enable-parsers '--enable-hwaccel=h264_nvdec,hevc_nvdec,h264_vulkan,hevc_vulkan' '--enable-encoder=mjpeg,png'
   '--enable-bsf=extract_extradata,*_mp4toannexb'
   "${ffmpeg_decoders[@]/#/--enable-decoder=}" "${ffmpeg_demuxers[@]/#/--enable-demuxer=}"
   "${ffmpeg_protocols[@]/#/--enable-protocol=}" "${ffmpeg_filters[@]/#/--enable-filter=}"
@@ -62,7 +62,7 @@ build_ffmpeg() {
     --cc="$ACUITY_CROSS_CC" --host-cc=gcc --pkg-config=pkg-config --pkg-config-flags=--static \
     --extra-cflags="-I$prefix/include" --extra-ldflags="-L$prefix/lib"
   grep -q '^#define CONFIG_GPL 0' config.h
-  (($(grep -c -E '^#define CONFIG_(H264|HEVC)_NVDEC_HWACCEL 1' config_components.h) == 2))
+  (($(grep -c -E '^#define CONFIG_(H264|HEVC)_(NVDEC|VULKAN)_HWACCEL 1' config_components.h) == 4))
   check_nvdec_record
   make --jobs "$jobs" install
 }

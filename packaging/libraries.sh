@@ -141,10 +141,11 @@ build_library() (
   rm -rf "$work"
 )
 
-# Those that are headers alone come from this machine.
+# Those that are headers alone come from this machine, but its Vulkan headers are too old for FFmpeg.
 copy_headers() {
+  unpack_from_debian vulkan-headers trixie libvulkan-dev
   mkdir -p "$prefix/include" "$prefix/share/cmake"
-  cp -rp /usr/include/{nlohmann,vulkan,vk_video,xxhash.h} "$prefix/include"
+  cp -rp /usr/include/{nlohmann,xxhash.h} "$toolchains"/vulkan-headers/usr/include/{vulkan,vk_video} "$prefix/include"
   cp -rp /usr/share/cmake/nlohmann_json "$prefix/share/cmake"
 }
 

@@ -38,7 +38,8 @@ struct SourceTraits {
   bool reference_has_alpha = false;
   bool encode_has_alpha = false;
 
-  bool compressed = false;  // decoders set the pace, so a GPU needs fewer frames in flight
+  bool compressed = false;          // decoders set the pace, so a GPU needs fewer frames in flight
+  bool wants_video_queues = false;  // a Vulkan device is opened with those of its decoders
 
   [[nodiscard]] constexpr bool has_alpha() const { return reference_has_alpha || encode_has_alpha; }
   // Planes of R, G and B in full range. With alpha, each has the picture's opacity below its own rows.

@@ -51,7 +51,11 @@ Engine::Engine(const Format& format, const Settings& settings, ScoreSink sink,
       assembler_(plan_, selection_, frames_needed_.first, std::move(sink)) {
   const int threads = settings.threads > 0 ? settings.threads : os::allowed_cores();
   const bool device_given = device_ != nullptr;
-  if (!device_given) device_ = choose_gpu(settings, plan_, threads, plan_.warnings);
+  const auto load_driver = [this](Backend backend) {
+    return backend == Backend::vulkan ? gpu::load_vulkan_driver(false, plan_.source.wants_video_queues)
+                                      : gpu::load_driver(backend);
+  };
+  if (!device_given) device_ = choose_gpu(settings, plan_, threads, plan_.warnings, load_driver);
   if (device_given && trust == Trust::after_trial) require_sound_kernels(*device_, settings, plan_, true);
   device_info_ = device_ ? device_->info() : describe_cpu(level_);
 

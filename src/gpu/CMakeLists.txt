@@ -15,6 +15,6 @@ endif()
 if(ACUITY_HAS_VULKAN)
   target_sources(acuity PRIVATE
     vulkan/buffer.cpp vulkan/context.cpp vulkan/device.cpp vulkan/commands.cpp
-    vulkan/instance.cpp vulkan/program.cpp vulkan/requirements.cpp)
+    vulkan/instance.cpp vulkan/program.cpp vulkan/requirements.cpp vulkan/video.cpp)
   target_include_directories(acuity SYSTEM PRIVATE ${ACUITY_VULKAN_HEADERS})
 endif()

@@ -43,7 +43,7 @@ std::unique_ptr<Device> borrow_cuda_context(void* /*context*/) { not_built(); }
 
 #if !ACUITY_HAS_VULKAN
 bool has_vulkan_loader() { return false; }
-std::unique_ptr<Driver> load_vulkan_driver(bool /*validate*/) { not_built(); }
+std::unique_ptr<Driver> load_vulkan_driver(bool /*validate*/, bool /*for_video*/) { not_built(); }
 std::unique_ptr<Device> borrow_vulkan_device(const BorrowedVulkan& /*borrowed*/) { not_built(); }
 #endif
 

@@ -28,8 +28,9 @@ inline constexpr std::array kGpuBackends{Backend::cuda, Backend::vulkan, Backend
 using DriverLoader = std::function<std::unique_ptr<Driver>(Backend)>;
 
 [[nodiscard]] std::unique_ptr<Driver> load_cuda_driver();
-// With `validate`, the validation layer's complaints become errors.
-[[nodiscard]] std::unique_ptr<Driver> load_vulkan_driver(bool validate);
+// With `validate`, the validation layer's complaints become errors. Devices `for_video` also get their
+// decoders' queues, which take time to open.
+[[nodiscard]] std::unique_ptr<Driver> load_vulkan_driver(bool validate, bool for_video = false);
 
 [[nodiscard]] bool built_with_vulkan();
 [[nodiscard]] bool has_vulkan_loader();

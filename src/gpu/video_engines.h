@@ -1,6 +1,9 @@
 // A device's hardware decoders, as far as libavcodec needs the device's help to drive them.
 #pragma once
 
+#include <functional>
+
+#include "core/decoder_access.h"
 #include "gpu/device.h"
 
 namespace acuity::gpu {
@@ -10,18 +13,17 @@ class VideoEngines {
  public:
   // The queue of one decoder. Runs of the program follow what the decoder has put there.
   struct Port {
-    void* context = nullptr;  // CUcontext
-    void* stream = nullptr;   // CUstream
+    DecoderAccess access;
     std::unique_ptr<Program> program;
+    // Whether the decoder met no error in a picture. NVDEC needs the CUvideodecoder and its surface's index.
+    std::function<bool(void* decoder, int surface)> decoded_cleanly;
   };
 
   virtual ~VideoEngines() = default;
   [[nodiscard]] virtual int count() const = 0;
   [[nodiscard]] virtual std::size_t free_bytes() const = 0;
-  // Its program must not outlive this.
+  // It must not outlive this, nor leave the calling thread.
   [[nodiscard]] virtual Port open_port() = 0;
-  // Whether a CUvideodecoder met no error in the picture on its surface of that index.
-  [[nodiscard]] virtual bool decoded_cleanly(void* decoder, int surface) const = 0;
 };
 
 }  // namespace acuity::gpu

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "acuity/picture.h"
+#include "core/decoder_access.h"
 
 namespace acuity {
 
@@ -49,26 +50,32 @@ class DevicePicture {
   [[nodiscard]] virtual CellSums sum_cells(const Bands& bands) const = 0;
 };
 
-// A decoder's own output. Its pointers are addresses on the device.
+// A Vulkan image, which is ready once its timeline semaphore has that value.
+struct SurfaceImage {
+  std::uint64_t handle = 0;
+  std::uint32_t layout = 0;
+  std::uint64_t semaphore = 0;
+  std::uint64_t value = 0;
+};
+
+// A decoder's own output: an image, or else planes whose pointers are addresses on the device.
 struct Surface {
   Format format;
   Picture planes;
-  bool semi_planar =
-      false;  // NV12 or P010: the second plane has both of chroma, and samples lie in high bits
+  SurfaceImage image;
+  // NV12 or P010: the second plane has both of chroma, and samples lie in high bits.
+  bool semi_planar = false;
 };
 
 // Takes the surfaces of one decoder, which has only a few. All sinks of an input get one format.
 class SurfaceSink {
  public:
   virtual ~SurfaceSink() = default;
-  // A CUcontext and a CUstream for the decoder. Without a context, the device reads a software decoder's
-  // memory.
-  [[nodiscard]] virtual void* context() const = 0;
-  [[nodiscard]] virtual void* stream() const = 0;
-  // As gpu::VideoEngines has it.
+  [[nodiscard]] virtual const DecoderAccess& access() const = 0;
+  // As gpu::VideoEngines::Port has it.
   [[nodiscard]] virtual bool decoded_cleanly(void* decoder, int surface) const = 0;
   // The surface is free again when this returns. Throws ErrorKind::device.
-  [[nodiscard]] virtual std::shared_ptr<const DevicePicture> keep(const Surface& surface) = 0;
+  [[nodiscard]] virtual std::shared_ptr<const DevicePicture> keep(Surface surface) = 0;
 };
 
 }  // namespace acuity

@@ -81,9 +81,12 @@ class ComparisonRun {
       if (group == alike.end()) group = alike.emplace(group);
       group->push_back(&rung);
     }
+    std::shared_ptr<gpu::Device> device = request_.gpu;
     for (const std::vector<LadderRung*>& rungs : alike) {
       try {
-        groups_.emplace_back(ladder_, rungs, request_, settings_, observer_);
+        groups_.emplace_back(ladder_, rungs, request_, settings_, observer_, device);
+        // Vulkan's devices share no memory, even on one GPU.
+        if (!device && request_.decode == Decode::hardware) device = groups_.back().sole_device();
         if (lead_in_first_) groups_.back().take_digests(*lead_in_first_);
       } catch (const Error& error) {
         for (LadderRung* rung : rungs) rung->fail(error);

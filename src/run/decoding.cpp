@@ -93,10 +93,9 @@ void assign_decoders(std::span<FrameQueue* const> inputs, const ComparisonReques
   const std::shared_ptr<gpu::VideoEngines> engines =
       device && wants_hardware && pixels > 0 ? device->open_video_engines() : nullptr;
   if (!engines && request.decode == Decode::hardware && pixels > 0) {
-    throw Error(
-        ErrorKind::device,
-        "--decode hardware needs the cuda back end for all metrics, on a GPU whose driver offers NVDEC "
-        "(libnvcuvid.so.1)");
+    throw Error(ErrorKind::device,
+                "--decode hardware needs all metrics on one GPU: the cuda back end with NVDEC "
+                "(libnvcuvid.so.1), or the vulkan back end with Vulkan Video");
   }
   const int cores = request.settings.threads > 0 ? request.settings.threads : os::allowed_cores();
 

@@ -127,7 +127,7 @@ std::vector<Flag> input() {
          if (!d.time_range) d.range = settings(d).range = parse_range(v.text);
        }},
       {"decode", 0, choice("WHERE", {"auto", "hardware", "software"}), kFiles | kEncoding,
-       "{}: whether NVDEC decodes what it can; no score depends on it",
+       "{}: whether the GPU decodes what it can; auto takes NVDEC, hardware also Vulkan Video",
        [](Draft& d, Value v) { comparison(d).decode = static_cast<Decode>(v.integer); }},
       {"decoders", 0, integer(0, 64), kFiles | kEncoding,
        "at most N side by side on each file; default 0: as many as pay",

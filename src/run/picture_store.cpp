@@ -48,13 +48,13 @@ struct DeviceBands {
 };
 using SummedBands = std::vector<std::pair<Bands, CellSums>>;
 
-// Runs one stage and then the sums of cells, with one wait.
+// Runs some stages and then the sums of cells, with one wait.
 class Summer {
  public:
   Summer(gpu::Device& device, std::unique_ptr<gpu::Program> program)
       : device_(device), program_(std::move(program)) {}
 
-  SummedBands run(gpu::Stage first, const BlockLayout& layout, Address block,
+  SummedBands run(std::vector<gpu::Stage> stages, const BlockLayout& layout, Address block,
                   std::span<const DeviceBands> wanted) {
     const std::size_t bytes = wanted.size() * sizeof(CellSums);
     if (bytes > room_) {
@@ -62,14 +62,14 @@ class Summer {
       on_host_ = device_.allocate(bytes, gpu::Place::host);
       room_ = bytes;
     }
-    std::array<gpu::Stage, 3> stages{std::move(first)};
+    gpu::Stage& summing = stages.emplace_back();
     for (const auto& [bands, rows] : wanted) {
       gpu::DevicePlane luma = layout.plane(block, 0, bands.left);
       luma.width = bands.width;
-      stages[1].emplace_back(sum_cells(luma, layout.format().bits, rows->address(), Bands::kRows,
-                                       on_device_->address() + stages[1].size() * sizeof(CellSums)));
+      summing.emplace_back(sum_cells(luma, layout.format().bits, rows->address(), Bands::kRows,
+                                     on_device_->address() + summing.size() * sizeof(CellSums)));
     }
-    if (bytes > 0) stages[2].emplace_back(gpu::Copy{{on_host_.get()}, {on_device_.get()}, bytes});
+    if (bytes > 0) stages.push_back({gpu::Copy{{on_host_.get()}, {on_device_.get()}, bytes}});
     program_->record(stages);
     program_->submit({});
     program_->wait();
@@ -133,7 +133,7 @@ class PictureStore {
   void download(const BlockLayout& layout, const gpu::Location& block, const WritablePicture& picture) {
     const std::scoped_lock lock(running_);
     if (!staging_) staging_ = device_->allocate(layout.bytes(), gpu::Place::host);
-    summer_.run({gpu::Copy{{staging_.get()}, block, layout.bytes()}}, layout, 0, {});
+    summer_.run({gpu::Stage{gpu::Copy{{staging_.get()}, block, layout.bytes()}}}, layout, 0, {});
     Picture staged;
     for (int index = 0; index < kMaxPlanes; ++index) {
       const gpu::DevicePlane plane = layout.plane(0, index);
@@ -170,7 +170,7 @@ class StoredPicture final : public DevicePicture {
   StoredPicture& operator=(const StoredPicture&) = delete;
   ~StoredPicture() override { store_->give_back(block_); }
 
-  void fill(const Surface& surface, Summer& summer) {
+  void fill(gpu::Stage reading, const Surface& surface, Summer& summer) {
     const int bytes = surface.format.sample_bytes();
     ImportedPicture from;
     std::array<gpu::DevicePlane, kMaxPlanes> to;
@@ -181,7 +181,8 @@ class StoredPicture final : public DevicePicture {
       if (surface.semi_planar) from[index].shift = 8 * bytes - surface.format.bits;
       to[index] = layout_.plane(address(), index);
     }
-    summed_ = summer.run({unpack_picture(from, to, bytes)}, layout_, address(), store_->usual_bands());
+    summed_ = summer.run({std::move(reading), {unpack_picture(from, to, bytes)}}, layout_, address(),
+                         store_->usual_bands());
   }
 
   [[nodiscard]] ImportedPicture planes_from(int left, int top) const {
@@ -214,21 +215,40 @@ class StoreSink final : public SurfaceSink {
         port_(store_->engines().open_port()),
         summer_(store_->device(), std::move(port_.program)) {}
 
-  [[nodiscard]] void* context() const override { return port_.context; }
-  [[nodiscard]] void* stream() const override { return port_.stream; }
+  [[nodiscard]] const DecoderAccess& access() const override { return port_.access; }
   [[nodiscard]] bool decoded_cleanly(void* decoder, int surface) const override {
-    return store_->engines().decoded_cleanly(decoder, surface);
+    return port_.decoded_cleanly(decoder, surface);
   }
 
-  std::shared_ptr<const DevicePicture> keep(const Surface& surface) override {
+  std::shared_ptr<const DevicePicture> keep(Surface surface) override {
+    gpu::Stage reading;
+    if (surface.image.handle != 0) reading.emplace_back(read_image(surface));
     auto picture = std::make_shared<StoredPicture>(store_, surface.format);
-    picture->fill(surface, summer_);
+    picture->fill(std::move(reading), surface, summer_);
     return picture;
   }
 
  private:
+  // Gives the surface the planes that the copy fills.
+  gpu::ReadImage read_image(Surface& surface) {
+    const auto [width, height, bits, chroma] = surface.format;
+    const int stride = round_up(width, 32);
+    const int row_bytes = stride * surface.format.sample_bytes();
+    const std::size_t luma_bytes = static_cast<std::size_t>(row_bytes) * height;
+    if (!copy_) copy_ = store_->device().allocate(luma_bytes * 3 / 2, gpu::Place::device);
+    const auto [handle, layout, semaphore, value] = surface.image;
+    gpu::ReadImage read{{handle, layout, semaphore, value}, true};
+    for (int plane = 0; plane < 2; ++plane) {
+      const gpu::Location start{copy_.get(), plane * luma_bytes};
+      read.planes[plane] = {start, stride >> plane, width >> plane, height >> plane};
+      surface.planes[plane] = {reinterpret_cast<const std::byte*>(start.address()), row_bytes};
+    }
+    return read;
+  }
+
   std::shared_ptr<PictureStore> store_;
   gpu::VideoEngines::Port port_;
+  std::unique_ptr<gpu::Buffer> copy_;  // of an image, which kernels cannot read
   Summer summer_;
 };
 

@@ -49,7 +49,8 @@ struct ScoringGroup::Step {
 };
 
 ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const ComparisonRequest& request,
-                           Settings settings, const ComparisonObserver& observer)
+                           Settings settings, const ComparisonObserver& observer,
+                           std::shared_ptr<gpu::Device> device)
     : rungs_(std::move(rungs)),
       request_(request),
       observer_(observer),
@@ -72,8 +73,10 @@ ScoringGroup::ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const
   settings.reference_colour = scored_colour(rungs_.front()->plain_match().reference);
   settings.encodes = static_cast<int>(rungs_.size());
   settings.source = source_traits_of(rungs_);
+  // Not by default, since a Vulkan driver need not report damage.
+  settings.source.wants_video_queues = request.decode == Decode::hardware;
   engine_.emplace(
-      format, settings, [this](const FrameScores& scores) { deliver(scores); }, request.gpu, options,
+      format, settings, [this](const FrameScores& scores) { deliver(scores); }, std::move(device), options,
       Trust::after_trial, originals);
   next_frame_ = frames_needed().first;
   if (engine_->plan().needs.rgb) rgb_converters_ = make_rgb_converters(rungs_, settings.source);

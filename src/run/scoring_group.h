@@ -8,9 +8,10 @@ namespace acuity {
 
 class ScoringGroup {
  public:
-  // Throws if the settings do not suit the format, or the device cannot start.
+  // Throws if the settings do not suit the format, or the device cannot start. Without a `device`, the
+  // settings choose one.
   ScoringGroup(Ladder& ladder, std::vector<LadderRung*> rungs, const ComparisonRequest& request,
-               Settings settings, const ComparisonObserver& observer);
+               Settings settings, const ComparisonObserver& observer, std::shared_ptr<gpu::Device> device);
   ScoringGroup(const ScoringGroup&) = delete;
   ScoringGroup& operator=(const ScoringGroup&) = delete;
 

@@ -26,9 +26,9 @@ class DecodingDevice final : public gpu::Device, public gpu::VideoEngines {
   [[nodiscard]] std::size_t free_bytes() const override { return memory; }
   Port open_port() override {
     if (ports-- <= 0) throw Error(ErrorKind::device, "out of memory");
-    return {.program = make_program(gpu::Queue::device_copy)};
+    return {.program = make_program(gpu::Queue::device_copy),
+            .decoded_cleanly = [](void*, int) { return true; }};
   }
-  [[nodiscard]] bool decoded_cleanly(void* /*decoder*/, int /*surface*/) const override { return true; }
 
   std::size_t memory = 1 << 30;
   std::atomic<int> ports = 1000;
@@ -154,7 +154,7 @@ TEST_F(LackingHardware, SoftwareDecodesWhereTheDeviceHasTooLittleMemory) {
 
 TEST_F(LackingHardware, AskingForItIsAnError) {
   EXPECT_THAT(shell("acuity --backend cpu --decode hardware ref " + encode("a.mp4")).err,
-              testing::HasSubstr("--decode hardware needs the cuda back end"));
+              testing::HasSubstr("--decode hardware needs all metrics on one GPU"));
   EXPECT_EQ(shell("acuity --decoders 2 ref a.mp4 -o a.json").code, 0);
   EXPECT_THAT(folder.read("a.json"), testing::HasSubstr("\"decoder\": \"software\""));
 }

@@ -60,18 +60,19 @@ class Nvdec final : public VideoEngines {
     streams::Stream<Calls>& stream = streams_.emplace_back();
     stream.handle = handle;
     // A decoder waits a tenth of a millisecond for each picture's copy. Sleeping costs it 5% of its speed.
-    return {calls_.handle(), handle,
+    return {CudaAccess{calls_.handle(), handle},
             std::make_unique<streams::StreamProgram<Calls>>(calls_, Queue::device_copy, stream,
-                                                            Calls::create_spinning_event)};
+                                                            Calls::create_spinning_event),
+            std::bind_front(&Nvdec::decoded_cleanly, this)};
   }
 
-  [[nodiscard]] bool decoded_cleanly(void* decoder, int surface) const override {
+ private:
+  [[nodiscard]] bool decoded_cleanly(void* decoder, int surface) const {
     const Current current(calls_);
     DecodeStatus answer;
     return ask_status_(decoder, surface, &answer) == CUDA_SUCCESS && answer.status == kDecodedWithoutErrors;
   }
 
- private:
   Calls& calls_;
   int count_;
   AskStatus ask_status_;

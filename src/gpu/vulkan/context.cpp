@@ -26,11 +26,12 @@ constexpr int kSoftwareSeconds = 30 * 60;
 
 }  // namespace
 
-Context::Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical)
+Context::Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical, bool for_video)
     : instance_(std::move(instance)),
+      video_(for_video ? find_video_setup(api(), physical) : nullptr),
       device_(create_device(physical), instance_),
       layout_(device_, api().vkDestroyPipelineLayout) {
-  for (std::deque<DeviceQueue>* queues : {&compute_queues_, &transfer_queues_}) {
+  for (std::deque<DeviceQueue>* queues : {&compute_queues_, &transfer_queues_, &decode_queues_}) {
     u32 index = 0;
     for (DeviceQueue& queue : *queues) api().vkGetDeviceQueue(device(), queue.family, index++, &queue.handle);
   }
@@ -109,7 +110,6 @@ VkDevice Context::create_device(VkPhysicalDevice physical) {
   std::vector<VkDeviceQueueCreateInfo> requests;
   const auto request = [&](std::optional<Family> family, u32 most, std::deque<DeviceQueue>& queues) {
     if (!family) return;
-    families_.push_back(family->index);
     requests.push_back({.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                         .queueFamilyIndex = family->index,
                         .queueCount = std::min(family->queues, most),
@@ -117,15 +117,24 @@ VkDevice Context::create_device(VkPhysicalDevice physical) {
     while (queues.size() < requests.back().queueCount) queues.emplace_back().family = family->index;
   };
   request(find_compute_family(api(), physical), kMaxQueues, compute_queues_);
-  request(find_family(api(), physical, VK_QUEUE_TRANSFER_BIT, VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT),
-          kMaxTransferQueues, transfer_queues_);
+  const std::optional<Family> for_transfers =
+      find_family(api(), physical, VK_QUEUE_TRANSFER_BIT, VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
+  // A decoders' family may copy too, and can be asked for only once.
+  if (!video_ || !for_transfers || for_transfers->index != video_->family.index)
+    request(for_transfers, kMaxTransferQueues, transfer_queues_);
+  for (const VkDeviceQueueCreateInfo& made : requests) families_.push_back(made.queueFamilyIndex);
+  if (video_) request(video_->family, kMaxQueues, decode_queues_);
 
-  Features features;
+  Features own;
+  Features& features = video_ ? video_->features : own;
   for (const auto& [enabled, name] : features.required()) *enabled = VK_TRUE;
-  const VkDeviceCreateInfo settings{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                    .pNext = &features.core,
-                                    .queueCreateInfoCount = static_cast<u32>(requests.size()),
-                                    .pQueueCreateInfos = requests.data()};
+  const VkDeviceCreateInfo settings{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+      .pNext = &features.core,
+      .queueCreateInfoCount = static_cast<u32>(requests.size()),
+      .pQueueCreateInfos = requests.data(),
+      .enabledExtensionCount = video_ ? static_cast<u32>(video_->extensions.size()) : 0,
+      .ppEnabledExtensionNames = video_ ? video_->extensions.data() : nullptr};
   VkDevice created = VK_NULL_HANDLE;
   // A complaint of the validation layer waits for the next check, by when the device has an owner.
   const VkResult result = api().vkCreateDevice(physical, &settings, nullptr, &created);

@@ -11,6 +11,7 @@
 
 #include "gpu/device.h"
 #include "gpu/vulkan/queue.h"
+#include "gpu/vulkan/video.h"
 
 namespace acuity::gpu::vulkan {
 
@@ -45,9 +46,10 @@ class Owned {
 
 class Context {
  public:
-  Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical);
+  Context(std::shared_ptr<const Instance> instance, VkPhysicalDevice physical, bool for_video = false);
   Context(std::shared_ptr<const Instance> instance, const BorrowedVulkan& borrowed);
 
+  [[nodiscard]] const Instance& instance() const { return *instance_; }
   [[nodiscard]] const Api& api() const { return instance_->api(); }
   void check(VkResult result, const char* action) const { instance_->check(result, action); }
   [[nodiscard]] VkDevice device() const { return device_.handle; }
@@ -68,6 +70,10 @@ class Context {
 
   // Programs take turns at several queues, so that one frame's barriers do not hold up the others.
   DeviceQueue& next_queue(Queue kind);
+  [[nodiscard]] DeviceQueue& first_compute_queue() { return compute_queues_.front(); }
+  // Null and empty unless it was created for video, and can decode.
+  [[nodiscard]] const VideoSetup* video() const { return video_.get(); }
+  [[nodiscard]] std::deque<DeviceQueue>& decode_queues() { return decode_queues_; }
   // Starts compiling a kernel on a thread of its own, unless that is done: a driver takes up to a second
   // for one that is not in its cache.
   std::shared_future<VkPipeline> pipeline(const Kernel& kernel);
@@ -85,6 +91,7 @@ class Context {
   VkPipeline compile(const Kernel& kernel, Owned<VkPipeline>& pipeline) const;
 
   std::shared_ptr<const Instance> instance_;
+  std::unique_ptr<VideoSetup> video_;
   VkPhysicalDeviceMemoryProperties memory_{};
   std::vector<u32> families_;
   std::optional<CallGate> gate_;
@@ -92,6 +99,7 @@ class Context {
   std::optional<DeviceQueue> copy_queue_;
   std::deque<DeviceQueue> compute_queues_;
   std::deque<DeviceQueue> transfer_queues_;
+  std::deque<DeviceQueue> decode_queues_;
   HeldDevice device_;
   std::atomic<int> patience_ = 0;  // in spells
   Owned<VkPipelineLayout> layout_;

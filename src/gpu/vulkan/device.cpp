@@ -31,8 +31,9 @@ DeviceInfo describe(const Instance& instance, VkPhysicalDevice device, int index
 
 class VulkanDevice final : public Device {
  public:
-  VulkanDevice(DeviceInfo info, std::shared_ptr<const Instance> instance, VkPhysicalDevice physical)
-      : info_(std::move(info)), physical_(physical), context_(std::move(instance), physical) {}
+  VulkanDevice(DeviceInfo info, std::shared_ptr<const Instance> instance, VkPhysicalDevice physical,
+               bool for_video)
+      : info_(std::move(info)), physical_(physical), context_(std::move(instance), physical, for_video) {}
   VulkanDevice(DeviceInfo info, std::shared_ptr<const Instance> instance, const BorrowedVulkan& borrowed)
       : info_(std::move(info)),
         physical_(reinterpret_cast<VkPhysicalDevice>(borrowed.physical_device)),
@@ -49,6 +50,7 @@ class VulkanDevice final : public Device {
   [[nodiscard]] std::optional<ImageFormat> image_format(u32 format) const override {
     return describe_format(context_.api(), physical_, static_cast<VkFormat>(format));
   }
+  std::shared_ptr<VideoEngines> open_video_engines() override { return open_video(context_, physical_); }
 
  private:
   void begin_owner_call() override {
@@ -65,7 +67,8 @@ class VulkanDevice final : public Device {
 
 class VulkanDriver final : public Driver {
  public:
-  explicit VulkanDriver(bool validate) : instance_(std::make_shared<Instance>(validate)) {
+  VulkanDriver(bool validate, bool for_video)
+      : instance_(std::make_shared<Instance>(validate, for_video)), for_video_(for_video) {
     const Api& api = instance_->api();
     u32 count = 0;
     instance_->check(api.vkEnumeratePhysicalDevices(instance_->handle(), &count, nullptr),
@@ -92,11 +95,12 @@ class VulkanDriver final : public Driver {
   }
 
   [[nodiscard]] std::unique_ptr<Device> open(const DeviceInfo& device) const override {
-    return std::make_unique<VulkanDevice>(device, instance_, physical_.at(device.index));
+    return std::make_unique<VulkanDevice>(device, instance_, physical_.at(device.index), for_video_);
   }
 
  private:
   std::shared_ptr<const Instance> instance_;
+  bool for_video_;
   std::vector<VkPhysicalDevice> physical_;
 };
 
@@ -105,8 +109,8 @@ class VulkanDriver final : public Driver {
 
 bool has_vulkan_loader() { return vulkan::open_loader() != nullptr; }
 
-std::unique_ptr<Driver> load_vulkan_driver(bool validate) {
-  return std::make_unique<vulkan::VulkanDriver>(validate);
+std::unique_ptr<Driver> load_vulkan_driver(bool validate, bool for_video) {
+  return std::make_unique<vulkan::VulkanDriver>(validate, for_video);
 }
 
 std::unique_ptr<Device> borrow_vulkan_device(const BorrowedVulkan& borrowed) {

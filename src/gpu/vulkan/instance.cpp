@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
@@ -9,7 +10,7 @@
 #include "core/os/module.h"
 
 // Device functions are looked up through the instance too, which serves every device at the cost of a jump.
-#define ACUITY_FIND(name) reinterpret_cast<PFN_##name>(find_function_(handle_, #name))
+#define ACUITY_FIND(name) reinterpret_cast<PFN_##name>(find(#name))
 
 namespace acuity::gpu::vulkan {
 namespace {
@@ -57,10 +58,11 @@ PFN_vkGetInstanceProcAddr open_loader() {
   return os::Module(os::kVulkanLibrary).find<PFN_vkGetInstanceProcAddr>("vkGetInstanceProcAddr");
 }
 
-Instance::Instance(bool validate) : find_function_(require_loader()) {
-  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                      .pApplicationName = "Acuity",
-                                      .apiVersion = wanted_version()};
+Instance::Instance(bool validate, bool for_video) : find_function_(require_loader()) {
+  const VkApplicationInfo application{
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+      .pApplicationName = "Acuity",
+      .apiVersion = std::max(wanted_version(), for_video ? VK_API_VERSION_1_3 : 0)};
   const u32 layers = validate || wants_validation() ? 1 : 0;
   const char* const layer = "VK_LAYER_KHRONOS_validation";
   const char* const extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;

@@ -25,7 +25,9 @@ namespace acuity::gpu::vulkan {
   X(vkCmdBindPipeline) X(vkCmdPushConstants) X(vkCmdDispatch) \
   X(vkCreateSemaphore) X(vkDestroySemaphore) X(vkWaitSemaphores) X(vkQueueSubmit) \
   X(vkCreateFence) X(vkDestroyFence) X(vkWaitForFences) \
-  X(vkGetPhysicalDeviceFormatProperties) X(vkCmdCopyImageToBuffer)
+  X(vkGetPhysicalDeviceFormatProperties) X(vkCmdCopyImageToBuffer) \
+  X(vkEnumerateDeviceExtensionProperties) X(vkGetPhysicalDeviceMemoryProperties2) X(vkGetDeviceProcAddr) \
+  X(vkCmdEndQuery) X(vkGetQueryPoolResults)
 // clang-format on
 
 struct Api {
@@ -40,14 +42,15 @@ struct Api {
 class Instance {
  public:
   // `validate`, or ACUITY_VULKAN_VALIDATION=1 in the environment, adds the validation layer, whose complaints
-  // become errors.
-  explicit Instance(bool validate);
+  // become errors. FFmpeg needs Vulkan 1.3 `for_video`.
+  explicit Instance(bool validate, bool for_video = false);
   explicit Instance(const BorrowedVulkan& borrowed);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
   [[nodiscard]] VkInstance handle() const { return handle_; }
+  [[nodiscard]] PFN_vkVoidFunction find(const char* name) const { return find_function_(handle_, name); }
   [[nodiscard]] const Api& api() const { return api_; }
 
   // Throws unless the call succeeded. `action` completes "Vulkan could not ...".

@@ -3,6 +3,7 @@
 #include "acuity/error.h"
 #include "input/libav/messages.h"
 #include "input/libav/pixel_formats.h"
+#include "input/libav/vulkan_video.h"
 
 // In place of cuda.h, which only the toolkit has.
 #define CUDA_VERSION 0
@@ -28,6 +29,7 @@ struct Mapping {
 };
 
 bool is_clean(const AVFrame& surface, const SurfaceSink& sink) {
+  if (surface.format != AV_PIX_FMT_CUDA) return sink.decoded_cleanly(nullptr, 0);
   const AVBufferRef* const record = surface.buf[1];
   if (record == nullptr || record->size != sizeof(Mapping)) return false;
   const auto& mapping = *reinterpret_cast<const Mapping*>(record->data);
@@ -51,9 +53,20 @@ bool set_surfaces(AVCodecContext& codec) {
 }
 
 // After a failure libavcodec asks again, without that format.
-AVPixelFormat choose_cuda(AVCodecContext* codec, const AVPixelFormat* offered) {
-  while (*offered != AV_PIX_FMT_NONE && *offered != AV_PIX_FMT_CUDA) ++offered;
-  return *offered == AV_PIX_FMT_CUDA && set_surfaces(*codec) ? AV_PIX_FMT_CUDA : AV_PIX_FMT_NONE;
+template <AVPixelFormat kWanted>
+AVPixelFormat choose_format(AVCodecContext* codec, const AVPixelFormat* offered) {
+  while (*offered != AV_PIX_FMT_NONE && *offered != kWanted) ++offered;
+  return *offered != AV_PIX_FMT_CUDA || set_surfaces(*codec) ? *offered : AV_PIX_FMT_NONE;
+}
+
+// FFmpeg's own way to the primary context insists on flags that ours does not have.
+AVBufferRef* describe_cuda_device(const CudaAccess& access) {
+  AVBufferRef* const made = av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA);
+  if (made == nullptr) return nullptr;
+  auto& device = *static_cast<AVCUDADeviceContext*>(reinterpret_cast<AVHWDeviceContext*>(made->data)->hwctx);
+  device.cuda_ctx = static_cast<CUcontext>(access.context);
+  device.stream = static_cast<CUstream>(access.stream);
+  return made;
 }
 
 }  // namespace
@@ -75,17 +88,19 @@ bool suits_hardware(AVCodecID codec, const AVFrame& picture) {
 }
 
 void use_hardware(AVCodecContext& codec, const SurfaceSink& sink) {
-  if (sink.context() == nullptr) return;
-  // FFmpeg's own way to the primary context insists on flags that ours does not have.
-  codec.hw_device_ctx = av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA);
-  if (codec.hw_device_ctx == nullptr) throw Error(ErrorKind::device, "this FFmpeg lacks NVDEC");
-  auto& device = *static_cast<AVCUDADeviceContext*>(
-      reinterpret_cast<AVHWDeviceContext*>(codec.hw_device_ctx->data)->hwctx);
-  device.cuda_ctx = static_cast<CUcontext>(sink.context());
-  device.stream = static_cast<CUstream>(sink.stream());
+  if (const auto* const cuda = std::get_if<CudaAccess>(&sink.access())) {
+    codec.hw_device_ctx = describe_cuda_device(*cuda);
+    codec.get_format = choose_format<AV_PIX_FMT_CUDA>;
+  } else if (const auto* const vulkan = std::get_if<VulkanAccess>(&sink.access())) {
+    codec.hw_device_ctx = describe_vulkan_device(*vulkan);
+    codec.get_format = choose_format<AV_PIX_FMT_VULKAN>;
+  } else {
+    return;
+  }
+  if (codec.hw_device_ctx == nullptr)
+    throw Error(ErrorKind::device, "this FFmpeg cannot decode on that device");
   if (const int code = av_hwdevice_ctx_init(codec.hw_device_ctx); code < 0)
     throw Error(ErrorKind::device, meaning_of(code));
-  codec.get_format = choose_cuda;
 #ifdef AV_HWACCEL_FLAG_UNSAFE_OUTPUT
   codec.hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;  // the surface itself, not a copy
 #endif
@@ -93,12 +108,12 @@ void use_hardware(AVCodecContext& codec, const SurfaceSink& sink) {
 
 // A crop at the left or the top is not applied to a surface, which then has another size.
 Decoded keep_surface(Owned<AVFrame> surface, const AVFrame& model, SurfaceSink& sink) {
-  Surface samples{.format = planar_format_of(model), .semi_planar = surface->format == AV_PIX_FMT_CUDA};
+  Surface samples{.format = planar_format_of(model), .semi_planar = surface->hw_frames_ctx != nullptr};
   if (samples.semi_planar) {
     const AVPixelFormat stored =
         reinterpret_cast<AVHWFramesContext*>(surface->hw_frames_ctx->data)->sw_format;
     if (stored != (samples.format.bits == 8 ? AV_PIX_FMT_NV12 : AV_PIX_FMT_P010)) return {};
-  } else if (sink.context() != nullptr || surface->format != model.format) {
+  } else if (!std::holds_alternative<std::monostate>(sink.access()) || surface->format != model.format) {
     return {};
   }
   if (surface->width != model.width || surface->height != model.height ||
@@ -107,6 +122,7 @@ Decoded keep_surface(Owned<AVFrame> surface, const AVFrame& model, SurfaceSink& 
   for (int plane = 0; plane < kMaxPlanes; ++plane)
     samples.planes[plane] = {reinterpret_cast<const std::byte*>(surface->data[plane]),
                              surface->linesize[plane]};
+  if (surface->format == AV_PIX_FMT_VULKAN) samples.image = image_of(*surface);
 
   Decoded kept{own(av_frame_alloc()), sink.keep(samples)};
   // Only now has the device surely finished the picture.

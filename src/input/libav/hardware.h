@@ -1,4 +1,4 @@
-// NVDEC under libavcodec, and the frames that it leaves on the device.
+// Hardware decoders under libavcodec, and the frames that they leave on the device.
 #pragma once
 
 #include "input/libav/handles.h"
@@ -15,7 +15,7 @@ struct Decoded {
 // With its samples on the host.
 [[nodiscard]] Owned<AVFrame> on_host(const AVFrame& frame, const DevicePicture* on_device);
 
-// Whether the standard fixes every bit of such pictures, and NVDEC may know them.
+// Whether the standard fixes every bit of such pictures, and hardware may know them.
 [[nodiscard]] bool suits_hardware(AVCodecID codec, const AVFrame& picture);
 
 // Makes a decoder that is not yet open use the sink's device. Throws ErrorKind::device.
