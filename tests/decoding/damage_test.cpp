@@ -82,6 +82,31 @@ TEST_F(Damage, AnHevcSliceThatEndsTooSoonIsSeen) {
   EXPECT_GT(seen, 0);
 }
 
+TEST_F(Damage, NoPictureIsGivenThatIsPredictedFromAnUnfinishedOne) {
+  ffmpeg(
+      fmt::format("-f lavfi -i testsrc2=s=320x192:r=30:d=0.5 {} -x265-params "
+                  "log-level=none:bframes=3:b-adapt=0:wpp=0:ctu=16 a.mp4",
+                  kHevc));
+  const std::vector<std::size_t> sound = pictures("a.mp4");
+  // The sixth packet has frame 8, and the three after it are shown before it.
+  const std::size_t first = position_of("a.mp4", 5);
+  const std::size_t size = position_of("a.mp4", 6) - first;
+  int seen = 0;
+  for (std::size_t at = size / 2; at < size; at += size / 60 + 1) {
+    std::string bytes = folder.read("a.mp4");
+    bytes[first + at] ^= 4;
+    folder.write("bad", bytes);
+    for (const int threads : {1, 3}) {
+      options.decoder_threads = threads;
+      const Reading reading = read("bad");
+      if (!reading.failure.ends_with("a part of a picture is missing")) continue;
+      ++seen;
+      EXPECT_EQ(reading.pictures, part(sound, 0, 5)) << at << ", " << threads;
+    }
+  }
+  EXPECT_GT(seen, 0);
+}
+
 TEST_F(Damage, AnMp4ThatEndsBeforeItsIndexDoesIsSeen) {
   ffmpeg(
       fmt::format("-i ref {0} -movflags faststart a.mp4 -c:v prores -movflags faststart a.mov", kPlainH264));

@@ -6,6 +6,7 @@
 
 #include "acuity/error.h"
 #include "input/libav/hardware.h"
+#include "input/libav/marks.h"
 #include "input/libav/pixel_formats.h"
 
 namespace acuity::libav {
@@ -20,33 +21,6 @@ constexpr int kMostLeadingPackets = 32;  // 16 frames, as fields
 bool needs_strictness(AVCodecID codec) {
   return codec != AV_CODEC_ID_H264 && codec != AV_CODEC_ID_MPEG2VIDEO && codec != AV_CODEC_ID_MPEG4 &&
          codec != AV_CODEC_ID_TIFF;
-}
-
-// HEVC's decoder takes a slice that ends too soon for whole, and leaves the rest of the picture as the memory
-// was. So the end of every 16th row is marked beforehand, clear of the deblocking of a neighbour.
-constexpr std::array<std::uint8_t, 8> kMark{0xfd, 0x02, 0x6b, 0xe1, 0x14, 0xc7, 0x38, 0xa9};
-
-template <class Action>
-void for_each_mark(const AVFrame& frame, int width, int height, Action action) {
-  const int bytes = planar_format_of(frame).sample_bytes();
-  for (int y = 3; y < height && width >= 8 && frame.hw_frames_ctx == nullptr; y += 16)
-    action(frame.data[0] + std::ptrdiff_t{y} * frame.linesize[0] + std::ptrdiff_t{width / 8 - 1} * 8 * bytes);
-}
-
-int get_marked_buffer(AVCodecContext* codec, AVFrame* frame, int flags) {
-  const int code = avcodec_default_get_buffer2(codec, frame, flags);
-  if (code >= 0)
-    for_each_mark(*frame, codec->width, codec->height,
-                  [](std::uint8_t* at) { std::ranges::copy(kMark, at); });
-  return code;
-}
-
-bool has_marks(const AVFrame& frame) {
-  bool found = false;
-  for_each_mark(frame, frame.width, frame.height, [&found](const std::uint8_t* at) {
-    found = found || std::equal(kMark.begin(), kMark.end(), at);
-  });
-  return found;
 }
 
 }  // namespace
@@ -140,6 +114,7 @@ Owned<AVFrame> Decoder::decode() {
   Owned<AVFrame> frame = own(av_frame_alloc());
   while (damage_.empty()) {
     const int code = avcodec_receive_frame(codec_.get(), frame.get());
+    if (code >= 0) trail_.check_pictures_through(*frame);
     if (code >= 0 && !has_output_) {
       if (precedes_start(*frame)) continue;
       forget_lead_in(*frame);
@@ -170,8 +145,7 @@ Owned<AVFrame> Decoder::decode() {
 const char* Decoder::flaw_of(const AVFrame& frame) const {
   if (frame.decode_error_flags != 0 || (frame.flags & AV_FRAME_FLAG_CORRUPT) != 0)
     return "the decoder found errors in a picture";
-  return codec_->get_buffer2 == get_marked_buffer && has_marks(frame) ? "a part of a picture is missing"
-                                                                      : nullptr;
+  return codec_->get_buffer2 == get_marked_buffer && has_marks(frame) ? kPartMissing : nullptr;
 }
 
 // Threads meet damage while sound pictures are still on their way, the more the more threads there are. With
@@ -186,6 +160,7 @@ void Decoder::salvage(Owned<AVFrame> received) {
     code = avcodec_receive_frame(codec_.get(), frame.get());
     if (code >= 0) held.push_back(std::move(frame));
   }
+  trail_.check_pictures();
   for (const std::int64_t pts : trail_.sound_times(packets_)) {
     if (has_output_ && pts <= last_given_pts_) continue;
     const auto frame = std::ranges::find_if(held, [pts](const auto& one) { return one && one->pts == pts; });

@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdio>
 #include <set>
+#include <utility>
 
 #include "input/address.h"
-#include "input/libav/handles.h"
 
 namespace acuity::libav {
 namespace {
@@ -93,6 +93,22 @@ void Messages::clear() {
   damage_.clear();
   last_error_.clear();
   lost_reference_ = false;
+}
+
+void Messages::hold(Owned<AVFrame> picture) {
+  const std::scoped_lock lock(mutex_);
+  if (common_ != nullptr) pictures_.push_back(std::move(picture));
+}
+
+bool Messages::holds(const AVFrame& picture) const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(
+      pictures_, [&](const auto& held) { return held->buf[0]->buffer == picture.buf[0]->buffer; });
+}
+
+std::vector<Owned<AVFrame>> Messages::take_pictures() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(pictures_, {});
 }
 
 std::string Messages::damage() const {

@@ -3,6 +3,9 @@
 
 #include <mutex>
 #include <string>
+#include <vector>
+
+#include "input/libav/handles.h"
 
 namespace acuity::libav {
 
@@ -19,6 +22,10 @@ class Messages {
   void add_error(const std::string& text, bool tells_of_damage);
   void add_lost_reference();
   void clear();
+  // The pictures that a packet's own listener is told of. Others hold none.
+  void hold(Owned<AVFrame> picture);
+  [[nodiscard]] bool holds(const AVFrame& picture) const;
+  [[nodiscard]] std::vector<Owned<AVFrame>> take_pictures();
 
   // The first message that told of lost or concealed data. Empty if none did.
   [[nodiscard]] std::string damage() const;
@@ -37,6 +44,7 @@ class Messages {
   mutable std::mutex mutex_;
   std::string damage_;
   std::string last_error_;
+  std::vector<Owned<AVFrame>> pictures_;
   bool lost_reference_ = false;
 };
 

@@ -2,19 +2,39 @@
 
 #include <algorithm>
 
+#include "input/libav/marks.h"
+
 namespace acuity::libav {
 namespace {
 
-constexpr int kMostReordered = 32;                      // packets: 16 frames, as fields
-constexpr std::size_t kMostKept = kMostReordered + 32;  // and those that threads work on
+constexpr int kMostReordered = 32;           // packets: 16 frames, as fields
+constexpr std::size_t kMostUnfinished = 20;  // that a decoder's 16 threads may work on
+constexpr std::size_t kMostKept = kMostReordered + kMostUnfinished;
 
 }  // namespace
 
 Messages& PacketTrail::add(const AVPacket& packet, Messages& common) {
+  // Pictures that an edit list hides are never given, and would pile up.
+  if (sent_.size() > kMostUnfinished) check_first(sent_.size() - kMostUnfinished);
   if (sent_.size() == kMostKept) sent_.pop_front();
   sent_.push_back({packet.pts, packet.dts, packet.duration, (packet.flags & AV_PKT_FLAG_DISCARD) == 0,
                    std::make_unique<Messages>(&common)});
   return *sent_.back().messages;
+}
+
+void PacketTrail::check_pictures_through(const AVFrame& given) {
+  const auto own =
+      std::ranges::find_if(sent_, [&given](const Sent& sent) { return sent.messages->holds(given); });
+  if (own != sent_.end()) check_first(own - sent_.begin() + 1);
+}
+
+void PacketTrail::check_first(std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    Messages& messages = *sent_[i].messages;
+    if (std::ranges::any_of(messages.take_pictures(),
+                            [](const auto& picture) { return has_marks(*picture); }))
+      messages.add_error(kPartMissing, true);
+  }
 }
 
 // A missing time stamp is the least of all numbers, so it leaves nothing.
