@@ -1,5 +1,5 @@
-// Runs whose decoded frames stay on the device: NVDEC's where there is one, and in any case an emulated
-// device's, which takes a software decoder's frames for its own.
+// Runs whose decoded frames stay on the device: NVDEC's where there is one, and those of an emulated
+// device and of lavapipe, which take a software decoder's frames for their own.
 #include "cli/summary.h"
 #include "gpu/video_engines.h"
 #include "support/emulated/device.h"
@@ -13,6 +13,9 @@ using Kind = DecoderUse::Kind;
 
 class DecodingDevice final : public gpu::Device, public gpu::VideoEngines {
  public:
+  explicit DecodingDevice(std::shared_ptr<gpu::Device> inner = emulated::make_device({}))
+      : inner_(std::move(inner)) {}
+
   [[nodiscard]] const DeviceInfo& info() const override { return inner_->info(); }
   std::unique_ptr<gpu::Buffer> allocate(std::size_t bytes, gpu::Place place) override {
     return inner_->allocate(bytes, place);
@@ -34,10 +37,10 @@ class DecodingDevice final : public gpu::Device, public gpu::VideoEngines {
   std::atomic<int> ports = 1000;
 
  private:
-  std::unique_ptr<gpu::Device> inner_ = emulated::make_device({});
+  std::shared_ptr<gpu::Device> inner_;
 };
 
-class Hardware : public Footage, public testing::WithParamInterface<bool> {
+class Hardware : public Footage, public testing::WithParamInterface<std::string> {
  protected:
   Hardware() { format = is_real() ? Format{288, 192} : Format{96, 64}; }  // NVDEC takes no small pictures
 
@@ -45,6 +48,10 @@ class Hardware : public Footage, public testing::WithParamInterface<bool> {
     if (is_real()) {
       device = shared_device(Backend::cuda);
       if (!device || !device->open_video_engines()) GTEST_SKIP() << "there is no NVDEC";
+    } else if (GetParam() == "lavapipe") {
+      const std::shared_ptr<gpu::Device> vulkan = shared_device(Backend::vulkan);
+      if (!vulkan || !vulkan->info().software) GTEST_SKIP() << "there is no lavapipe";
+      device = std::make_shared<DecodingDevice>(vulkan);
     }
     Footage::SetUp();
     if (IsSkipped()) return;
@@ -54,7 +61,7 @@ class Hardware : public Footage, public testing::WithParamInterface<bool> {
         "-f lavfi -i testsrc2=s={}x{}:r=30:d=2.4 -c:v libx264 -preset superfast -crf 12 -g 12 ref.mp4",
         format.width, format.height));
   }
-  static bool is_real() { return GetParam(); }
+  static bool is_real() { return GetParam() == "NVDEC"; }
 
   // Holds the scores and the findings to the CPU's, and returns what decoded the reference and each encode.
   std::vector<Kind> expect_same(const std::vector<std::string>& encodes,
@@ -77,8 +84,7 @@ class Hardware : public Footage, public testing::WithParamInterface<bool> {
     return kinds;
   }
 
-  std::shared_ptr<DecodingDevice> emulated = std::make_shared<DecodingDevice>();
-  std::shared_ptr<gpu::Device> device = emulated;
+  std::shared_ptr<gpu::Device> device = std::make_shared<DecodingDevice>();
   std::vector<RunResult> results;
 };
 
@@ -129,8 +135,8 @@ TEST_P(Hardware, SoftwareTakesOverAtAChangeOfSizeAndAtDamage) {
   EXPECT_THAT(results[1].failure, testing::Optional(testing::HasSubstr("is damaged after frame")));
 }
 
-INSTANTIATE_TEST_SUITE_P(Decoding, Hardware, testing::Bool(),
-                         [](const auto& real) { return real.param ? "NVDEC" : "emulated"; });
+INSTANTIATE_TEST_SUITE_P(Decoding, Hardware, testing::Values("emulated", "lavapipe", "NVDEC"),
+                         [](const auto& kind) { return kind.param; });
 
 using LackingHardware = Footage;
 
@@ -155,6 +161,10 @@ TEST_F(LackingHardware, SoftwareDecodesWhereTheDeviceHasTooLittleMemory) {
 TEST_F(LackingHardware, AskingForItIsAnError) {
   EXPECT_THAT(shell("acuity --backend cpu --decode hardware ref " + encode("a.mp4")).err,
               testing::HasSubstr("--decode hardware needs all metrics on one GPU"));
+  if (const auto vulkan = shared_device(Backend::vulkan); vulkan && vulkan->info().software) {
+    EXPECT_THAT(shell("acuity --backend vulkan --decode hardware -n --feature psnr ref a.mp4").err,
+                testing::HasSubstr("with Vulkan Video"));
+  }
   EXPECT_EQ(shell("acuity --decoders 2 ref a.mp4 -o a.json").code, 0);
   EXPECT_THAT(folder.read("a.json"), testing::HasSubstr("\"decoder\": \"software\""));
 }
