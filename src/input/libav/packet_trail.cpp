@@ -31,9 +31,9 @@ void PacketTrail::check_pictures_through(const AVFrame& given) {
 void PacketTrail::check_first(std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     Messages& messages = *sent_[i].messages;
-    if (std::ranges::any_of(messages.take_pictures(),
-                            [](const auto& picture) { return has_marks(*picture); }))
-      messages.add_error(kPartMissing, true);
+    // A later one may be for film grain, which FFmpeg 5 leaves as it was if it does not know the model.
+    const std::vector<Owned<AVFrame>> pictures = messages.take_pictures();
+    if (!pictures.empty() && has_marks(*pictures.front())) messages.add_error(kPartMissing, true);
   }
 }
 
