@@ -95,7 +95,7 @@ TEST_F(Containers, ColourComesFromTheContainerWhereTheStreamLeavesItOpen) {
   };
   for (const char* const codec : {kPlainH264, kHevc, kVp9, " -c:v libaom-av1 -cpu-used 8 "}) {
     ffmpeg(source + codec + "plain.mkv");
-    ffmpeg("-i plain.mkv" + as_hdr10 + "tagged.mp4" + as_hdr10 + "tagged.mkv");
+    ffmpeg(fmt::format("-i plain.mkv {0} tagged.mp4 {0} tagged.mkv", as_hdr10));
     for (const char* const name : {"tagged.mp4", "tagged.mkv"})
       EXPECT_EQ(colour_in(name), std::tuple(Primaries::bt2020, Transfer::pq, Matrix::bt2020))
           << codec << name;

@@ -118,7 +118,8 @@ class Scores(unittest.TestCase):
             expected = scores(f"rest.y4m rest.y4m {PSNR}", ORDINARY)
             for command, threads in itertools.product((PACKAGED, ORDINARY), (1, 4)):
                 with self.subTest(groups, command=command, threads=threads):
-                    self.assertEqual(scores(f"rest.y4m cut.mkv {PSNR} --threads {threads}", command), expected)
+                    actual = scores(f"rest.y4m cut.mkv {PSNR} --threads {threads}", command)
+                    self.assertEqual(actual, expected)
 
     def test_metrics(self):
         features = "psnr,psnr_hvs,float_ssim,float_ms_ssim,ciede,cambi,float_vif,float_adm"
