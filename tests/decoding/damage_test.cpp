@@ -16,6 +16,19 @@ class Damage : public Decoding {
       EXPECT_GE(reading.pictures.size() + threads + 4, sound) << name;
     }
   }
+
+  // Writes "bad" with one flipped bit in the second half of a packet, in steps of its size over `parts`.
+  template <class Check>
+  void for_each_flipped_bit(const std::string& name, int packet, std::size_t parts, Check check) {
+    const std::size_t first = position_of(name, packet);
+    const std::size_t size = position_of(name, packet + 1) - first;
+    for (std::size_t at = size / 2; at < size; at += size / parts + 1) {
+      std::string bytes = folder.read(name);
+      bytes[first + at] ^= 4;
+      folder.write("bad", bytes);
+      check(at);
+    }
+  }
 };
 
 TEST_F(Damage, AFlippedByteFailsFfv1sChecksum) {
@@ -66,19 +79,14 @@ TEST_F(Damage, AnHevcSliceThatEndsTooSoonIsSeen) {
   ffmpeg(fmt::format(
       "-f lavfi -i testsrc2=s=320x192:r=30:d=0.2 {} -x265-params log-level=none:keyint=1:wpp=0:ctu=16 a.mp4",
       kHevc));
-  const std::size_t first = position_of("a.mp4", 3);
-  const std::size_t size = position_of("a.mp4", 4) - first;
   int seen = 0;
-  for (std::size_t at = size / 2; at < size; at += size / 80 + 1) {
-    std::string bytes = folder.read("a.mp4");
-    bytes[first + at] ^= 4;
-    folder.write("bad", bytes);
+  for_each_flipped_bit("a.mp4", 3, 80, [&](std::size_t at) {
     options.decoder_threads = 1;
     const Reading alone = read("bad");
     seen += alone.failure.ends_with("a part of a picture is missing") ? 1 : 0;
     options.decoder_threads = 3;
     EXPECT_TRUE(!alone.failure.empty() || read("bad").pictures == alone.pictures) << at;
-  }
+  });
   EXPECT_GT(seen, 0);
 }
 
@@ -89,13 +97,8 @@ TEST_F(Damage, NoPictureIsGivenThatIsPredictedFromAnUnfinishedOne) {
                   kHevc));
   const std::vector<std::size_t> sound = pictures("a.mp4");
   // The sixth packet has frame 8, and the three after it are shown before it.
-  const std::size_t first = position_of("a.mp4", 5);
-  const std::size_t size = position_of("a.mp4", 6) - first;
   int seen = 0;
-  for (std::size_t at = size / 2; at < size; at += size / 60 + 1) {
-    std::string bytes = folder.read("a.mp4");
-    bytes[first + at] ^= 4;
-    folder.write("bad", bytes);
+  for_each_flipped_bit("a.mp4", 5, 60, [&](std::size_t at) {
     for (const int threads : {1, 3}) {
       options.decoder_threads = threads;
       const Reading reading = read("bad");
@@ -103,7 +106,7 @@ TEST_F(Damage, NoPictureIsGivenThatIsPredictedFromAnUnfinishedOne) {
       ++seen;
       EXPECT_EQ(reading.pictures, part(sound, 0, 5)) << at << ", " << threads;
     }
-  }
+  });
   EXPECT_GT(seen, 0);
 }
 
