@@ -1,6 +1,7 @@
 #include "input/libav/vulkan_video.h"
 
-// FFmpeg 7.1. Earlier releases name queues otherwise, and later ones no longer ask for a picture's status.
+// FFmpeg 7.1. Earlier releases name queues otherwise, and we rely on this one's query of each picture's
+// status.
 #if LIBAVCODEC_VERSION_MAJOR == 61 && LIBAVCODEC_VERSION_MINOR >= 19 && __has_include(<vulkan/vulkan.h>)
 extern "C" {
 #include <libavutil/hwcontext_vulkan.h>
